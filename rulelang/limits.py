@@ -1,0 +1,24 @@
+"""The bounds that make a stranger's file safe to open. docs/limits.md lists them."""
+
+FILE_BYTES = 4_000_000
+FILES = 500
+LINE_TOKENS = 2_000
+"""Words and signs in one statement."""
+NESTING = 40
+"""Blocks within blocks, and brackets within brackets."""
+EXPRESSION_DEPTH = 60
+LARGEST = 2**63 - 1
+COPIES = 1_000
+PIECES = 20_000
+PLAYERS = 20
+STATE_SLOTS = 1_000_000
+LIST_LENGTH = 100_000
+TEXT_LENGTH = 10_000
+STEPS = 1_000_000
+"""Turns of loops, and calls that may recur, between two decisions."""
+CALL_DEPTH = 20_000
+SET_SEARCH = 50_000
+"""Sets tried in search of a legal one."""
+DECISIONS = 20_000
+ERRORS = 100
+"""Errors reported at once."""
