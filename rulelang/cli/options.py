@@ -1,0 +1,112 @@
+"""The arguments and options that commands share."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+from attrs import Factory, frozen
+
+from rulelang import limits
+from rulelang.cli import output
+from rulelang.diagnostics import UsageError
+
+if TYPE_CHECKING:
+    from rulelang.engine import Game
+    from rulelang.loading import Origin, Reader
+
+
+def _settings(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    settings = {}
+    for pair in pairs:
+        name, _, value = map(str.strip, pair.partition("="))
+        if not name or not value:
+            raise click.BadParameter(f"write NAME=VALUE, not {pair!r}")
+        settings[name] = value
+    return settings
+
+
+def _seats(_context: click.Context, _option: click.Parameter, text: str | None) -> tuple[str, ...]:
+    seats = tuple(seat.strip() for seat in text.split(",")) if text is not None else ()
+    if not all(seats):
+        raise click.BadParameter("write names with commas between them, as in human,greedy")
+    return seats
+
+
+with_option = click.option(
+    "--with", "variants", multiple=True, metavar="VARIANT", help="Add a variant: a file or a bundled name. Repeatable."
+)
+set_option = click.option(
+    "--set", "settings", multiple=True, metavar="NAME=VALUE", callback=_settings, help="Change a setting. Repeatable."
+)
+cards_option = click.option(
+    "--cards", "cards", multiple=True, metavar="SHEET", help="Add or change cards from a spreadsheet. Repeatable."
+)
+players_option = click.option(
+    "--players", type=click.IntRange(0, limits.LARGEST), metavar="N", help="The number of players."
+)
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(-limits.LARGEST, limits.LARGEST),
+    metavar="N",
+    help="The same seed gives the same luck.",
+)
+seats_option = click.option(
+    "--seats", metavar="A,B,...", callback=_seats, help="Who plays each seat; one name fills them all."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+watch_option = click.option("--watch", is_flag=True, help="Run again whenever a file is saved.")
+
+
+@frozen
+class Rules:
+    """The rules that a command was asked to use."""
+
+    game: str
+    variants: tuple[str, ...] = ()
+    settings: dict[str, str] = Factory(dict)
+    cards: tuple[str, ...] = ()
+
+    def load(self, *, scenarios: bool = False, reader: Reader | None = None, warn: bool = True) -> Game:
+        from rulelang.loading import load, origin_of
+
+        game = load(self.game, self.variants, self.settings, self.cards, scenarios, reader=reader)
+        if warn:
+            output.print_diagnostics(origin_of(game).warnings)
+        return game
+
+    def read(self, *, scenarios: bool = False) -> Origin:
+        """The checked rules, for a command that does not play them."""
+        from rulelang.loading import check_bundle, gather
+
+        origin = check_bundle(gather(self.game, self.variants, self.cards, scenarios=scenarios), self.settings)
+        output.print_diagnostics(origin.warnings)
+        return origin
+
+
+def rules_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds GAME, `--with`, `--set` and `--cards`, which the command gets as one argument, `rules`."""
+
+    @functools.wraps(command)
+    def run(game: str, variants: tuple[str, ...], settings: dict[str, str], cards: tuple[str, ...], **rest: Any) -> Any:
+        return command(rules=Rules(game, variants, settings, cards), **rest)
+
+    return click.argument("game")(with_option(set_option(cards_option(run))))
+
+
+def seating(game: Game, players: int | None, seats: tuple[str, ...], default: str) -> list[str]:
+    """Who plays each real seat, from `--players` and `--seats`. By default as few as make a contest."""
+    from rulelang.loading import origin_of
+
+    program = origin_of(game).program
+    allowed = program.seats
+    if players is None:
+        players = len(seats) if len(seats) > 1 else min(max(allowed[0], 2), allowed[-1])
+    if players not in allowed:
+        counts = f"{allowed[0]} to {allowed[-1]} players" if len(allowed) > 1 else output.plural(allowed[0], "player")
+        raise UsageError(f"{program.title} is for {counts}, not {players}")
+    if len(seats) > 1 and len(seats) != players:
+        raise UsageError(f"--seats names {len(seats)} seats, but --players is {players}")
+    return list(seats) if len(seats) > 1 else [seats[0] if seats else default] * players

@@ -1,0 +1,57 @@
+"""What commands print with. Results go to stdout and all else to stderr, and users' text stays text."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rulelang.diagnostics import Diagnostic, RulelangError, printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+
+def echo(text: str = "", *, err: bool = False) -> None:
+    click.echo(printable(text), err=err)
+
+
+def print_json(data: object) -> None:
+    click.echo(json.dumps(data, indent=2))
+
+
+def console(*, stderr: bool = False, **options: Any) -> Console:
+    """A console that reads no markup or emoji codes in strings, and passes on no escape codes. Style with `Text`."""
+    from rich.console import Console
+    from rich.segment import Segment
+
+    class Safe(Console):
+        def render(self, renderable: Any, options: Any = None) -> Iterable[Segment]:
+            for segment in super().render(renderable, options):
+                yield segment if segment.control else Segment(printable(segment.text), segment.style)
+
+    return Safe(stderr=stderr, markup=False, emoji=False, highlight=False, **options)
+
+
+def print_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
+    for diagnostic in diagnostics:
+        severity, rest = str(diagnostic).split(":", 1)
+        colour = "red" if severity == "error" else "yellow"
+        click.echo(f"{click.style(severity, fg=colour, bold=True)}:{rest}\n", err=True)
+
+
+def error_json(error: RulelangError) -> dict[str, object]:
+    first = error.diagnostics[0].message if error.diagnostics else ""
+    return {"ok": False, "error": first, "diagnostics": [diagnostic.to_json() for diagnostic in error.diagnostics]}
+
+
+def report(error: RulelangError, as_json: bool = False) -> None:
+    print_diagnostics(error.diagnostics)
+    if as_json:
+        print_json(error_json(error))
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -1,0 +1,24 @@
+"""Names and paths to a runnable game: `gather` reads the files, `assemble` merges them and `build` compiles."""
+
+from rulelang.loading.assembly import Assembly, assemble
+from rulelang.loading.building import Origin, build, check_bundle, load, origin_of, with_settings
+from rulelang.loading.bundle import Bundle
+from rulelang.loading.gathering import Reader, gather
+from rulelang.loading.library import GAMES, bundled_games, variants_of
+
+__all__ = [
+    "GAMES",
+    "Assembly",
+    "Bundle",
+    "Origin",
+    "Reader",
+    "assemble",
+    "build",
+    "bundled_games",
+    "check_bundle",
+    "gather",
+    "load",
+    "origin_of",
+    "variants_of",
+    "with_settings",
+]

@@ -1,0 +1,167 @@
+"""A bundle to one list of definitions: includes in their places, variants merged, sheets laid over."""
+
+from __future__ import annotations
+
+from attrs import frozen
+
+from rulelang import limits
+from rulelang.diagnostics import Diagnostic, Label, RulelangError, Source, Span
+from rulelang.loading.bundle import Bundle, stem
+from rulelang.loading.parsing import header, parsed
+from rulelang.syntax import tree as t
+from rulelang.variants import Draft, Edit, Layer, apply_variant, start_draft
+from rulelang.variants.definitions import CARDS, definitions, shape, sort_of, split_off
+
+
+@frozen(eq=False)
+class Assembly:
+    items: t.Nodes
+    """The merged definitions, the game's first."""
+    layers: tuple[Layer, ...]
+    """The game, then each variant."""
+    sources: dict[Source, int]
+    """The layer of each file."""
+    edits: tuple[Edit, ...]
+    warnings: tuple[Diagnostic, ...]
+    scenario_sources: frozenset[Source]
+    """The files of the scenario folders, whose rules are only the tests' helpers."""
+
+
+def assemble(bundle: Bundle) -> Assembly:
+    return _Assembling(bundle).run()
+
+
+class _Assembling:
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+        self.seen: set[str] = set()
+        self.sources: dict[Source, int] = {}
+        self.scenario_sources: set[Source] = set()
+        self.errors: list[Diagnostic] = []
+        self.sheets: list[str] = []
+        """Those included by the layer at hand."""
+
+    def run(self) -> Assembly:
+        bundle = self.bundle
+        layers: dict[str, Layer] = {}
+        game, items = self.read_layer(bundle.game, layers)
+        self.stop_at_errors()
+        if not items:
+            hint = 'a game starts with `game "Its name":`, and `rulelang new NAME` writes one'
+            raise RulelangError(Diagnostic(f"there are no rules in {bundle.game}", self.tree(bundle.game).span, hint))
+        draft = start_draft(
+            t.File(self.tree(bundle.game).span, items), game, has_scenarios=bundle.scenarios is not None
+        )
+        self.lay_sheets(draft, self.sheets)
+        for name in bundle.variants:
+            layer, items = self.read_layer(name, layers)
+            self.errors += apply_variant(draft, layer, items)
+            self.lay_sheets(draft, self.sheets)
+        self.stop_at_errors()
+        for name in bundle.cards:
+            draft.layer = Layer(len(layers) - 1, name, name)
+            self.lay_sheets(draft, [name])
+        return Assembly(
+            draft.items,
+            tuple(layers.values()),
+            self.sources,
+            tuple(draft.edits),
+            tuple(draft.warnings),
+            frozenset(self.scenario_sources),
+        )
+
+    def stop_at_errors(self) -> None:
+        if self.errors:
+            raise RulelangError(*self.errors[: limits.ERRORS])
+
+    def tree(self, name: str) -> t.File:
+        return parsed(name, self.bundle.texts[name])[0]
+
+    def read_layer(self, name: str, layers: dict[str, Layer]) -> tuple[Layer, t.Nodes]:
+        first = header(self.tree(name))
+        base = layers.get(self.bundle.bases.get(name, ""))
+        builds_on = base.builds_on | {base.number} if base else frozenset()
+        layer = layers[name] = Layer(len(layers), name, first.title.plain if first else stem(name), builds_on)
+        self.sheets = []
+        items = self.flatten(name, layer.number, first)
+        before = set(self.sources)
+        for scenarios in (self.bundle.scenarios or {}).get(name, ()):
+            items += self.flatten(scenarios, layer.number, None)
+        self.scenario_sources |= self.sources.keys() - before
+        return layer, tuple(items)
+
+    def flatten(self, name: str, layer: int, first: t.Node | None) -> list[t.Node]:
+        """A file's items, with those of each file that it is the first to include."""
+        if name in self.seen:
+            return []
+        self.seen.add(name)
+        if name not in self.bundle.texts:
+            self.sheets.append(name)
+            return []
+        file, errors = parsed(name, self.bundle.texts[name])
+        self.errors += errors
+        self.sources[file.span.source] = layer
+        items: list[t.Node] = []
+        for item in file.items:
+            if isinstance(item, t.Include):
+                if included := self.bundle.includes.get(name, {}).get(item.path.plain):
+                    items += self.flatten(included, layer, None)
+                else:
+                    self.errors.append(Diagnostic("this file is not in the packed copy of the rules", item.path.span))
+            elif isinstance(item, t.Variant):
+                if item is not first:
+                    labels = (Label(first.span, "this is the first"),) if first else ()
+                    hint = "move it to a file of its own"
+                    self.errors.append(Diagnostic("each variant needs its own file", item.span, hint, labels))
+            elif not isinstance(item, t.Language):
+                items.append(item)
+        return items
+
+    def lay_sheets(self, draft: Draft, names: list[str]) -> None:
+        for name in names:
+            from rulelang.sheets import apply_sheet
+
+            before = draft.items
+            draft.items, warnings = apply_sheet(before, name, self.bundle.sheets[name])
+            draft.warnings += warnings
+            for node in t.walk(tuple(set(draft.items) - set(before))):
+                self.sources.setdefault(node.span.source, draft.layer.number)
+            if draft.layer.name != self.bundle.game:
+                draft.edits += _sheet_edits(before, draft, name)
+
+
+def _sheet_edits(before: t.Nodes, draft: Draft, name: str) -> list[Edit]:
+    """What a sheet did to the cards, line by line."""
+
+    def cards(items: t.Nodes) -> dict[str, t.Node]:
+        found = definitions(item for item in items if isinstance(item, CARDS))
+        return {card.name: split_off(card.node, card.name)[1] for card in found if isinstance(card.node, CARDS)}
+
+    def lines(card: t.Node) -> dict[object, t.Node]:
+        members = [member for member in getattr(card, "members", ()) if not isinstance(member, t.Side)]
+        return {m.name.text if isinstance(m, t.Property | t.Use) else shape(m): m for m in members}
+
+    old, new = cards(before), cards(draft.items)
+    sheet = t.File(Span(Source(name, ""), 1, 1, 1, 1), ())
+    edits = []
+    for title in old | new:
+        whole = title not in old or title not in new
+        was, now = ({"": c[title]} if whole and title in c else {} if whole else lines(c[title]) for c in (old, new))
+        for key in was | now:
+            a, b = was.get(key), now.get(key)
+            if shape(a) != shape(b):
+                sort, span = sort_of((new | old)[title]), (b or sheet).span
+                edits.append(
+                    Edit(
+                        "replace" if a and b else "add" if b else "remove",
+                        sort,
+                        title,
+                        a,
+                        b,
+                        span,
+                        draft.layer,
+                        sheet,
+                        whole,
+                    )
+                )
+    return edits

@@ -1,0 +1,123 @@
+"""A bundle to a checked program and a game."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from attrs import Factory, evolve, frozen
+
+from rulelang.diagnostics import Diagnostic, RulelangError, Span, UsageError
+from rulelang.loading.assembly import Assembly, assemble
+from rulelang.loading.bundle import Bundle
+from rulelang.loading.gathering import Named, Reader, gather
+from rulelang.syntax import tree as t
+
+if TYPE_CHECKING:
+    from rulelang.engine import Game
+    from rulelang.model.program import Program
+
+
+@frozen(eq=False)
+class Origin:
+    """What a game was loaded from."""
+
+    bundle: Bundle
+    settings: dict[str, object]
+    """The overrides, as they were given."""
+    assembly: Assembly
+    program: Program
+    broken: dict[t.Scenario, Diagnostic] = Factory(dict)
+    """Scenarios that name something that a later variant took away. They are not in the program."""
+    paths: dict[str, Path] = Factory(dict)
+    """The real file behind each name in the bundle. Empty if it was not read from disk."""
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        broken = [
+            evolve(
+                error,
+                message=f'the scenario "{scenario.name.plain}" no longer fits the game: {error.message}',
+                notes=(f'If that is meant, add `remove scenario "{scenario.name.plain}"` to the variant.',),
+                severity="warning",
+            )
+            for scenario, error in self.broken.items()
+        ]
+        return [*self.assembly.warnings, *self.program.warnings, *broken]
+
+
+def load(
+    game: Named | Bundle,
+    variants: Iterable[Named] = (),
+    settings: Mapping[str, object] | None = None,
+    cards: Iterable[Named] = (),
+    scenarios: bool = False,
+    *,
+    reader: Reader | None = None,
+) -> Game:
+    """Loads a game, by its path or its bundled name.
+
+    `variants` apply in order, then the sheets in `cards`; `settings` win over all. With `scenarios`, the game's
+    scenarios are loaded too, for testing. Any fault raises a `RulelangError` whose text is ready to show.
+    """
+    reader = reader or Reader()
+    bundle = gather(game, variants, cards, scenarios=scenarios, reader=reader)
+    return _lower(evolve(check_bundle(bundle, settings), paths=reader.paths))
+
+
+def build(bundle: Bundle, settings: Mapping[str, object] | None = None) -> Game:
+    """The game in a bundle. Nothing is read from disk."""
+    return _lower(check_bundle(bundle, settings))
+
+
+def check_bundle(bundle: Bundle, settings: Mapping[str, object] | None = None) -> Origin:
+    """All of `build` but the lowering, for tools that only read the rules."""
+    return _check(bundle, assemble(bundle), dict(settings or {}))
+
+
+def with_settings(game: Game, settings: Mapping[str, object]) -> Game:
+    """The same game with further overrides, from the trees already merged."""
+    origin = origin_of(game)
+    return _lower(evolve(_check(origin.bundle, origin.assembly, {**origin.settings, **settings}), paths=origin.paths))
+
+
+def origin_of(game: Game) -> Origin:
+    if not isinstance(game.origin, Origin):
+        raise UsageError("this game was not made by `rulelang.load`")
+    return game.origin
+
+
+def _lower(origin: Origin) -> Game:
+    from rulelang.lower import lower
+
+    game = lower(origin.program)
+    game.origin = origin
+    return game
+
+
+def _check(bundle: Bundle, assembly: Assembly, settings: dict[str, object]) -> Origin:
+    from rulelang.check import check
+
+    items = assembly.items
+    broken: dict[t.Scenario, Diagnostic] = {}
+    while True:
+        try:
+            return Origin(bundle, settings, assembly, check(items, assembly.sources, settings), broken)
+        except RulelangError as error:
+            outdated = [(_outdated_test(d.span, items, bundle, assembly), d) for d in error.diagnostics]
+            if isinstance(error, UsageError) or not all(item for item, _ in outdated):
+                raise
+        broken |= {item: error for item, error in reversed(outdated) if isinstance(item, t.Scenario)}
+        gone = {item for item, _ in outdated}
+        items = tuple(item for item in items if item not in gone)
+
+
+def _outdated_test(span: Span | None, items: t.Nodes, bundle: Bundle, assembly: Assembly) -> t.Node | None:
+    """The scenario, or scenarios' helper, at that place, if a variant or a sheet has changed the game since."""
+    if not span or (assembly.sources.get(span.source, 0) == len(bundle.variants) and not bundle.cards):
+        return None
+    for item in items:
+        if item.span.source is span.source and item.span.line <= span.line <= item.span.end_line:
+            return item if isinstance(item, t.Scenario) or span.source in assembly.scenario_sources else None
+    return None

@@ -1,0 +1,121 @@
+"""All that a game is built from, as plain data."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+from pathlib import PurePosixPath, PureWindowsPath
+from typing import Any
+
+from attrs import Factory, field, frozen
+
+from rulelang import limits
+from rulelang.diagnostics import RulelangError
+
+
+@frozen
+class Bundle:
+    """Files are known by the names that messages show. A bundle pickles, and is built with no disk."""
+
+    game: str
+    variants: tuple[str, ...] = ()
+    """In the order in which they apply, each after those that it builds on."""
+    cards: tuple[str, ...] = ()
+    """The sheets laid over the result."""
+    texts: dict[str, str] = field(default=Factory(dict), repr=False)
+    sheets: dict[str, bytes] = field(default=Factory(dict), repr=False)
+    includes: dict[str, dict[str, str]] = field(default=Factory(dict), repr=False)
+    """For each file, the file that each of its `include` lines means."""
+    bases: dict[str, str] = Factory(dict)
+    """What each variant is a variant of."""
+    scenarios: dict[str, tuple[str, ...]] | None = None
+    """The files in the scenario folders of the game and each variant. None if scenarios are left out altogether."""
+
+    @property
+    def name(self) -> str:
+        """The game's short name."""
+        return stem(self.game)
+
+    @property
+    def variant_names(self) -> tuple[str, ...]:
+        return tuple(map(stem, self.variants))
+
+    @property
+    def digest(self) -> str:
+        """The same for the same rules, on any machine."""
+        return hashlib.sha256(json.dumps(self.to_data(), sort_keys=True).encode()).hexdigest()
+
+    def to_data(self) -> dict[str, Any]:
+        """Ready for JSON, and telling nothing of the folders of this machine."""
+        new = _portable([*self.texts, *self.sheets])
+        return {
+            "game": new[self.game],
+            "variants": [new[name] for name in self.variants],
+            "cards": [new[name] for name in self.cards],
+            "texts": {new[name]: text for name, text in self.texts.items()},
+            "sheets": {new[name]: base64.b64encode(data).decode() for name, data in self.sheets.items()},
+            "includes": {new[name]: {k: new[v] for k, v in links.items()} for name, links in self.includes.items()},
+            "bases": {new[name]: new[base] for name, base in self.bases.items()},
+            "scenarios": self.scenarios and {new[k]: [new[n] for n in names] for k, names in self.scenarios.items()},
+        }
+
+    @classmethod
+    def from_data(cls, data: Any) -> Bundle:
+        """The reverse of `to_data`, for data that may be a stranger's."""
+        try:
+            scenarios = data["scenarios"]
+            bundle = cls(
+                _text(data["game"]),
+                tuple(map(_text, data["variants"])),
+                tuple(map(_text, data["cards"])),
+                {_text(name): _text(text) for name, text in data["texts"].items()},
+                {_text(name): base64.b64decode(text, validate=True) for name, text in data["sheets"].items()},
+                {name: {k: _text(v) for k, v in links.items()} for name, links in data["includes"].items()},
+                {name: _text(base) for name, base in data["bases"].items()},
+                None if scenarios is None else {k: tuple(map(_text, names)) for k, names in scenarios.items()},
+            )
+            if bundle._is_whole():
+                return bundle
+        except (KeyError, TypeError, ValueError, AttributeError):
+            pass
+        raise RulelangError("the packed copy of the rules is damaged")
+
+    def _is_whole(self) -> bool:
+        layers = [self.game, *self.variants]
+        files = self.texts.keys() | self.sheets.keys()
+        scenarios = self.scenarios or {}
+        return (
+            len(files) <= limits.FILES
+            and len(set(layers)) == len(layers)
+            and self.texts.keys()
+            >= {*layers, *self.includes, *scenarios, *(n for ns in scenarios.values() for n in ns)}
+            and self.sheets.keys() >= set(self.cards)
+            and all(name in files for links in self.includes.values() for name in links.values())
+            and self.bases.keys() == set(self.variants)
+            and all(self.bases[name] in layers[: at + 1] for at, name in enumerate(self.variants))
+        )
+
+
+def stem(name: str) -> str:
+    return PurePosixPath(name).stem
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str) or len(value) > limits.FILE_BYTES:
+        raise TypeError
+    return value
+
+
+def _portable(names: list[str]) -> dict[str, str]:
+    """A name that is not below the working folder loses the folders above its outermost neighbour."""
+    outside = [name for name in names if name.startswith(("/", "../")) or PureWindowsPath(name).drive]
+    folders = sorted({PurePosixPath(name).parent for name in outside}, key=lambda folder: (len(folder.parts), folder))
+    new = {name: name for name in names if name not in outside}
+    for name in outside:
+        path = PurePosixPath(name)
+        short = str(path.relative_to(next(folder for folder in folders if path.is_relative_to(folder))))
+        while short in new.values():
+            short = f"other/{short}"
+        new[name] = short
+    return new

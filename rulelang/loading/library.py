@@ -1,0 +1,38 @@
+"""Where the bundled games are, and where any game keeps its variants and scenarios."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+SUFFIX = ".rules"
+SHEETS = (".csv", ".tsv", ".xlsx", ".ods")
+_PACKAGE = Path(__file__).resolve().parent.parent
+GAMES = _PACKAGE / "games" if (_PACKAGE / "games").is_dir() else _PACKAGE.parent / "games"
+
+
+def _rule_files(folder: Path, pattern: str = "*") -> list[Path]:
+    try:
+        return sorted(path for path in folder.glob(pattern + SUFFIX) if not path.name.startswith("."))
+    except (OSError, ValueError):
+        return []
+
+
+def bundled_games() -> dict[str, Path]:
+    return {path.stem: path for folder in (GAMES, GAMES / "classics") for path in _rule_files(folder)}
+
+
+def variants_of(game: Path) -> dict[str, Path]:
+    return {path.stem: path for path in _rule_files(game.parent / game.stem / "variants")}
+
+
+def bundled_variants() -> list[tuple[str, Path]]:
+    """Every bundled variant, with the name of its game."""
+    return [(name, path) for name, game in bundled_games().items() for path in variants_of(game).values()]
+
+
+def scenario_folder(game: Path) -> Path:
+    return game.parent / game.stem / "scenarios"
+
+
+def scenarios_of(game: Path) -> list[Path]:
+    return _rule_files(scenario_folder(game), "**/*")

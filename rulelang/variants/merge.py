@@ -1,0 +1,148 @@
+"""Merges a variant's statements one by one: additions, `set` and `replace` here, the rest by their own modules."""
+
+from __future__ import annotations
+
+import contextlib
+from typing import Any
+
+from attrs import evolve
+
+from rulelang import limits
+from rulelang.diagnostics import Diagnostic, Label, RulelangError
+from rulelang.syntax import tree as t
+from rulelang.variants.change import change
+from rulelang.variants.definitions import CARDS, ROUTINES, Found, names_of, shape, sort_of, split_off
+from rulelang.variants.draft import Draft, Layer, Repeated, a, fault
+from rulelang.variants.removal import remove, remove_path
+from rulelang.variants.steps import add_step, move_step
+from rulelang.variants.texts import warn_of_stale_texts
+
+_VARIANT_LINES = {
+    t.Set: "set",
+    t.Replace: "replace",
+    t.Remove: "remove",
+    t.RemovePath: "remove",
+    t.Change: "change",
+    t.AddStep: "add step",
+    t.MoveStep: "move step",
+}
+
+
+def start_draft(game: t.File, layer: Layer, *, has_scenarios: bool = True) -> Draft:
+    """A draft of the game's own definitions."""
+    errors = []
+    for item in game.items:
+        if word := _VARIANT_LINES.get(type(item)):
+            hint = 'start the file with `variant "Its name" of GAME`'
+            hint = f"a game declares `setting {item.name.text} = ...`" if isinstance(item, t.Set) else hint
+            errors.append(Diagnostic(f"`{word}` belongs in a variant, and this is a game", item.span, hint))
+    if errors:
+        raise RulelangError(*errors[: limits.ERRORS])
+    items = tuple(item for item in game.items if has_scenarios or not isinstance(item, t.Scenario))
+    return Draft(items, layer, game, has_scenarios)
+
+
+def apply_variant(draft: Draft, layer: Layer, statements: t.Nodes) -> list[Diagnostic]:
+    """Merges all that can be merged, and gives the errors of the rest."""
+    draft.layer = layer
+    errors: list[Diagnostic] = []
+    for statement in statements:
+        if not draft.has_scenarios and _is_about_scenario(statement):
+            continue
+        draft.statement = statement
+        try:
+            with contextlib.suppress(Repeated):
+                _apply(draft, statement)
+        except RulelangError as error:
+            errors += error.diagnostics
+            if len(errors) >= limits.ERRORS:
+                break
+    warn_of_stale_texts(draft)
+    return errors
+
+
+def _is_about_scenario(statement: t.Node) -> bool:
+    if isinstance(statement, t.Remove):
+        return statement.word == "scenario"
+    return isinstance(statement.definition if isinstance(statement, t.Replace) else statement, t.Scenario)
+
+
+def _apply(draft: Draft, statement: t.Node) -> None:
+    match statement:
+        case t.Set():
+            _set(draft, statement)
+        case t.Replace():
+            _replace(draft, statement.definition)
+        case t.Remove():
+            remove(draft, statement)
+        case t.RemovePath():
+            remove_path(draft, statement)
+        case t.Change():
+            change(draft, statement)
+        case t.AddStep():
+            add_step(draft, statement)
+        case t.MoveStep():
+            move_step(draft, statement)
+        case t.Game():
+            raise fault("a variant has no `game` of its own", statement.span, "write `change game:`")
+        case _:
+            _add(draft, statement)
+
+
+def _rivals(node: t.Node) -> tuple[type[t.Node], ...]:
+    """The sorts of definition that a node can stand in for."""
+    return CARDS if isinstance(node, CARDS) else ROUTINES if isinstance(node, ROUTINES) else (type(node),)
+
+
+def _add(draft: Draft, node: t.Node) -> None:
+    names = names_of(node)
+    rivals = _rivals(node)
+    for old in draft.items if names and not isinstance(node, t.PlayerBlock) else ():
+        if not isinstance(old, rivals) or not (shared := [name for name in names_of(old) if name in names]):
+            continue
+        found = Found(shared[0], old)
+        if isinstance(old, t.Map) and isinstance(node, t.Map):
+            draft.put(found, evolve(old, paths=old.paths + node.paths))
+            for path in node.paths:
+                draft.record_line(found, None, path, path)
+            return
+        if old.span.source is node.span.source:
+            break  # an ordinary duplicate, for the checker
+        if shape(old) == shape(node) and any(edit.after is old for edit in draft.edits):
+            raise Repeated
+        hint = f"to change it, write `{_how_to_change(found)}`"
+        label = Label(old.span, "it is defined here")
+        raise fault(f"the game already has {a(sort_of(old))} {_shown(found)}", node.span, hint, label)
+    draft.items += (node,)
+    event = getattr(node, "event", None)
+    draft.record("add", Found(", ".join(names) or (event.name.text if event else ""), node), None, node)
+
+
+def _shown(found: Found) -> str:
+    return f'"{found.name}"' if '"' in found.title else f"`{found.name}`"
+
+
+def _how_to_change(found: Found) -> str:
+    if isinstance(found.node, t.Setting):
+        return f"set {found.name} = ..."
+    return f"change {found.title}:" if isinstance(found.node, (t.Kind, t.Enum, *CARDS)) else "replace ..."
+
+
+def _set(draft: Draft, line: t.Set) -> None:
+    found = draft.find(line.name, "setting", t.Setting)
+    assert isinstance(found.node, t.Setting)
+    draft.claim(found.address, line)
+    new = evolve(found.node, value=line.value)
+    draft.put(found, new)
+    draft.record("set", found, found.node, new)
+
+
+def _replace(draft: Draft, new: Any) -> None:
+    for name in new.names if isinstance(new, t.Card | t.Zone) else (new.name,):
+        found = draft.find(name, sort_of(new), *_rivals(new))
+        own: Any = split_off(new, found.name)[1]
+        if found.within and isinstance(own, t.Card):
+            own = t.Side(own.span, own.kind, own.names[0], own.members)
+        draft.claim(found.address, draft.statement)
+        draft.put(found, own)
+        draft.record("replace", found, split_off(found.node, found.name)[1], own)
