@@ -22,3 +22,9 @@ SET_SEARCH = 50_000
 DECISIONS = 20_000
 ERRORS = 100
 """Errors reported at once."""
+SHEET_ROWS = 20_000
+"""Rows with something in them, in all the tabs of a sheet."""
+SHEET_CELLS = 2_000_000
+"""Cells from A1 to the last one in use, in all the tabs of a workbook."""
+SHEET_UNPACKED_BYTES = 50_000_000
+PICTURE_BYTES = 30_000_000

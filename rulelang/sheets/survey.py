@@ -1,0 +1,225 @@
+"""A first pass over a workbook's XML, for what calamine does not tell.
+
+Calamine lays each tab out as a full rectangle and copies every shared text, so a small file can ask it for any amount
+of memory: this measures both beforehand. It also reads a failed formula, or one with no saved value, as an empty cell.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from pathlib import PurePosixPath
+from xml.parsers import expat
+
+from attrs import Factory, define
+
+from rulelang import limits
+from rulelang.sheets.grid import Unusable, file_error
+
+Place = tuple[int, int]
+_UNSAVED = Unusable("=", "this formula has no saved value", "open the workbook in a spreadsheet program and save it")
+
+
+def _failed(shown: str) -> Unusable:
+    return Unusable(shown, "this cell's formula gives an error", "mend the formula, or type the value")
+
+
+def _place(reference: str) -> Place:
+    found = re.fullmatch(r"\$?([A-Z]{1,7})\$?(\d{1,12})", reference.upper())
+    if not found:
+        raise ValueError(reference)
+    column = 0
+    for letter in found[1]:
+        column = column * 26 + ord(letter) - ord("A") + 1
+    return int(found[2]) - 1, column - 1
+
+
+def _count(text: str | None) -> int:
+    number = int(text or 1)
+    if number < 0:
+        raise ValueError(text)
+    return number
+
+
+@define
+class Findings:
+    """About one tab."""
+
+    height: int = 0
+    width: int = 0
+    unusable: dict[Place, Unusable] = Factory(dict)
+    merged: list[tuple[Place, int]] = Factory(list)
+    """Each cell that is merged with those below it, and how many rows it covers."""
+
+
+class _Walk:
+    """Goes through XML parts, and stops as soon as a limit is passed."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.tab = Findings()
+        self.area = self.characters = self.elements = 0
+        self.row = self.column = 0
+        self.text: list[str] = []
+
+    def read(self, data: bytes) -> None:
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = lambda tag: self.end(tag.rpartition(":")[2])
+        parser.CharacterDataHandler = self.text.append
+        parser.EntityDeclHandler = self._refuse
+        parser.Parse(data, True)
+
+    def _refuse(self, *_: object) -> None:
+        raise ValueError("no spreadsheet declares entities")
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.elements += 1
+        if self.elements > limits.SHEET_CELLS:
+            message = f"{self.file} holds or formats more than the limit of {limits.SHEET_CELLS:,} cells"
+            raise file_error(self.file, message, "copy the cards into a new workbook")
+        self.start(tag.rpartition(":")[2], attributes)
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        raise NotImplementedError
+
+    def end(self, tag: str) -> None:
+        raise NotImplementedError
+
+    def reach(self, row: int, column: int, characters: int) -> None:
+        tab = self.tab
+        if row >= tab.height or column >= tab.width:
+            self.area -= tab.height * tab.width
+            tab.height, tab.width = max(tab.height, row + 1), max(tab.width, column + 1)
+            self.area += tab.height * tab.width
+            if self.area > limits.SHEET_CELLS:
+                message = f"{self.file} spreads over more than the limit of {limits.SHEET_CELLS:,} cells"
+                raise file_error(self.file, message, f"delete what lies far from the cards, as in row {row + 1:,}")
+        self.characters += characters
+        if self.characters > limits.SHEET_UNPACKED_BYTES:
+            message = f"{self.file} unpacks to more than the limit of {limits.SHEET_UNPACKED_BYTES:,} bytes"
+            raise file_error(self.file, message, "keep only the cards")
+
+
+class _Xlsx(_Walk):
+    def __init__(self, file: str) -> None:
+        super().__init__(file)
+        self.names: dict[str, str] = {}
+        self.lengths: list[int] = []
+        self.uses: Counter[int] = Counter()
+        self.type = ""
+        self.formula = False
+        self.value: str | None = None
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "c":
+            self.row, self.column = _place(attributes["r"]) if "r" in attributes else (self.row, self.column + 1)
+            self.type, self.formula, self.value = attributes.get("t", ""), False, None
+        elif tag in ("v", "is", "si"):
+            self.text.clear()
+        elif tag == "f":
+            self.formula = True
+        elif tag == "row":
+            self.row, self.column = _count(attributes.get("r") or str(self.row + 2)) - 1, -1
+        elif tag == "sheetData":
+            self.row = -1
+        elif tag == "mergeCell":
+            first, _, last = attributes.get("ref", "A1").partition(":")
+            self.tab.merged.append((_place(first), _place(last or first)[0] - _place(first)[0] + 1))
+        elif tag == "sheet":
+            key = next((value for name, value in attributes.items() if name.endswith(":id")), "")
+            self.names[key] = attributes.get("name", "")
+
+    def end(self, tag: str) -> None:
+        if tag in ("v", "is"):
+            self.value = "".join(self.text)
+        elif tag == "si":
+            self.lengths.append(sum(map(len, self.text)))
+        elif tag == "c" and (self.formula or self.value is not None):
+            self.reach(self.row, self.column, 0)
+            if self.type == "s" and self.value:
+                self.uses[int(self.value)] += 1
+            elif self.type == "e":
+                self.tab.unusable[self.row, self.column] = _failed(self.value or "")
+            elif self.formula and (self.value is None or (not self.value and self.type != "str")):
+                self.tab.unusable[self.row, self.column] = _UNSAVED
+
+
+class _Links(_Walk):
+    """The part that holds each tab."""
+
+    def __init__(self, file: str) -> None:
+        super().__init__(file)
+        self.targets: dict[str, str] = {}
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "Relationship":
+            self.targets[attributes.get("Id", "")] = PurePosixPath(attributes.get("Target", "")).name
+
+    def end(self, tag: str) -> None:
+        self.text.clear()
+
+
+def survey_xlsx(parts: dict[str, bytes], file: str) -> dict[str, Findings]:
+    walk, links = _Xlsx(file), _Links(file)
+    by_part: dict[str, Findings] = {}
+    for name, data in parts.items():
+        if name.casefold().endswith("workbook.xml.rels"):
+            links.read(data)
+        elif name.casefold().endswith(".xml"):
+            walk.tab = by_part[PurePosixPath(name).name] = Findings()
+            walk.read(data)
+    walk.reach(-1, -1, sum(length * walk.uses[at] for at, length in enumerate(walk.lengths)))
+    held = {tab: links.targets.get(key, "") for key, tab in walk.names.items()}
+    if len(set(held.values())) < len(held):
+        raise ValueError("two tabs are one part")
+    return {tab: by_part[part] for tab, part in held.items() if part in by_part}
+
+
+class _Ods(_Walk):
+    def __init__(self, file: str) -> None:
+        super().__init__(file)
+        self.tabs: dict[str, Findings] = {}
+        self.rows = 1
+        self.spaces = 0
+        self.seen_paragraph = False
+        self.cell: dict[str, str] = {}
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag in ("table-cell", "covered-table-cell"):
+            self.cell, self.spaces = attributes, 0
+            self.text.clear()
+        elif tag == "s":
+            self.spaces += _count(attributes.get("text:c"))
+        elif tag == "table-row":
+            self.rows, self.column = _count(attributes.get("table:number-rows-repeated")), 0
+        elif tag == "table":
+            self.tab = self.tabs[attributes.get("table:name", "")] = Findings()
+            self.row = 0
+
+    def end(self, tag: str) -> None:
+        if tag == "table-row":
+            self.row += self.rows
+        elif tag in ("table-cell", "covered-table-cell"):
+            cell = self.cell
+            columns = _count(cell.get("table:number-columns-repeated"))
+            valued = any(name.startswith("office:") for name in cell)
+            if valued or self.text or "table:formula" in cell:
+                text = "".join(self.text)
+                length = len(text) + self.spaces + sum(map(len, cell.values()))
+                self.reach(self.row + self.rows - 1, self.column + columns - 1, length * columns * self.rows)
+                if cell.get("calcext:value-type") == "error":
+                    self.tab.unusable[self.row, self.column] = _failed(text.strip())
+                elif "table:formula" in cell and not valued and not self.seen_paragraph:
+                    self.tab.unusable[self.row, self.column] = _UNSAVED
+                if spanned := cell.get("table:number-rows-spanned"):
+                    self.tab.merged.append(((self.row, self.column), _count(spanned)))
+            self.column += columns
+        self.seen_paragraph = tag == "p"
+
+
+def survey_ods(content: bytes, file: str) -> dict[str, Findings]:
+    walk = _Ods(file)
+    walk.read(content)
+    return walk.tabs
