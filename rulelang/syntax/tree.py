@@ -295,6 +295,7 @@ class Reveal(Stmt):
 @frozen(eq=False)
 class Say(Stmt):
     text: Text
+    audience: Expr | None
 
 
 @frozen(eq=False)
@@ -713,6 +714,7 @@ class Seed(Node):
 @frozen(eq=False)
 class Arrange(Node):
     word: str
+    player: Name | None
     body: Block
 
 
