@@ -14,8 +14,14 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 
-def echo(text: str = "", *, err: bool = False) -> None:
-    click.echo(printable(text), err=err)
+def echo(text: str = "", *, err: bool = False, colour: str | None = None) -> None:
+    click.secho(printable(text), err=err, fg=colour, reset=bool(colour))
+
+
+def heading(text: str, aside: str = "") -> None:
+    click.echo(
+        click.style(printable(text), bold=True) + (click.style(f"  {printable(aside)}", dim=True) if aside else "")
+    )
 
 
 def print_json(data: object) -> None:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from attrs import frozen
 
 from rulelang import limits
-from rulelang.diagnostics import Diagnostic, Label, RulelangError, Source, Span
+from rulelang.diagnostics import Diagnostic, Label, RulelangError, Source
 from rulelang.loading.bundle import Bundle, stem
 from rulelang.loading.parsing import header, parsed
 from rulelang.syntax import tree as t
 from rulelang.variants import Draft, Edit, Layer, apply_variant, start_draft
-from rulelang.variants.definitions import CARDS, definitions, shape, sort_of, split_off
+from rulelang.variants.sheet_edits import sheet_edits
 
 
 @frozen(eq=False)
@@ -127,41 +127,4 @@ class _Assembling:
             for node in t.walk(tuple(set(draft.items) - set(before))):
                 self.sources.setdefault(node.span.source, draft.layer.number)
             if draft.layer.name != self.bundle.game:
-                draft.edits += _sheet_edits(before, draft, name)
-
-
-def _sheet_edits(before: t.Nodes, draft: Draft, name: str) -> list[Edit]:
-    """What a sheet did to the cards, line by line."""
-
-    def cards(items: t.Nodes) -> dict[str, t.Node]:
-        found = definitions(item for item in items if isinstance(item, CARDS))
-        return {card.name: split_off(card.node, card.name)[1] for card in found if isinstance(card.node, CARDS)}
-
-    def lines(card: t.Node) -> dict[object, t.Node]:
-        members = [member for member in getattr(card, "members", ()) if not isinstance(member, t.Side)]
-        return {m.name.text if isinstance(m, t.Property | t.Use) else shape(m): m for m in members}
-
-    old, new = cards(before), cards(draft.items)
-    sheet = t.File(Span(Source(name, ""), 1, 1, 1, 1), ())
-    edits = []
-    for title in old | new:
-        whole = title not in old or title not in new
-        was, now = ({"": c[title]} if whole and title in c else {} if whole else lines(c[title]) for c in (old, new))
-        for key in was | now:
-            a, b = was.get(key), now.get(key)
-            if shape(a) != shape(b):
-                sort, span = sort_of((new | old)[title]), (b or sheet).span
-                edits.append(
-                    Edit(
-                        "replace" if a and b else "add" if b else "remove",
-                        sort,
-                        title,
-                        a,
-                        b,
-                        span,
-                        draft.layer,
-                        sheet,
-                        whole,
-                    )
-                )
-    return edits
+                draft.edits += sheet_edits(before, draft.items, name, draft.layer)

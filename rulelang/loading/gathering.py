@@ -207,7 +207,7 @@ class _Gathering:
         known = self.known_variants()
         path = _on_disk(variant, self.reader) or known.get(str(variant))
         path = path or next((path for _, path in library.bundled_variants() if path.stem == variant), None)
-        if not path and variant in map(stem, self.layers[1:]):
+        if not path and str(variant) in map(stem, self.layers[1:]):
             return
         if not path:
             otherwise = f"{game} has {', '.join(known)}" if known else f"name a {SUFFIX} file"

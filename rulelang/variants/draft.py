@@ -188,12 +188,15 @@ class Draft:
 
     def record_line(self, found: Found, before: t.Node | None, after: t.Node | None, line: t.Node) -> None:
         """Notes a change of one line of a definition."""
-        verb: Verb = "replace" if before and after else "add" if after else "remove"
-        sort = sort_of(found.node)
+        verb, sort = verb_for(before, after), sort_of(found.node)
         self.edits.append(Edit(verb, sort, found.name, before, after, line.span, self.layer, self.statement, False))
 
     def warn(self, message: str, span: Span, hint: str = "", *labels: Label) -> None:
         self.warnings.append(Diagnostic(message, span, hint, labels, severity="warning"))
+
+
+def verb_for(before: t.Node | None, after: t.Node | None) -> Verb:
+    return "replace" if before and after else "add" if after else "remove"
 
 
 def a(noun: str) -> str:

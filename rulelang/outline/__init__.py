@@ -1,0 +1,1 @@
+"""A game's rules told to someone who wants to change them: what there is, and what a variant changes."""

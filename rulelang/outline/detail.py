@@ -1,0 +1,164 @@
+"""One definition in full: its text, what hooks and uses it, and how a variant would change it."""
+
+from __future__ import annotations
+
+from attrs import frozen
+
+from rulelang.diagnostics import Diagnostic, UsageError, suggest
+from rulelang.outline.catalogue import Catalogue, Mention, rule_numbers
+from rulelang.outline.changes import Change, describe
+from rulelang.outline.overview import setting_value
+from rulelang.outline.quoting import heading, hook_heading, written
+from rulelang.syntax import tree as t
+from rulelang.variants.definitions import CARDS, ROUTINES, Found, sort_of, title_of
+
+
+@frozen
+class Use:
+    by: str
+    how: str
+    place: str
+
+
+@frozen
+class Detail:
+    name: str
+    sort: str
+    heading: str
+    number: str
+    description: str
+    place: str
+    definition: str
+    text: str
+    changes: list[Change]
+    hooks: list[Use]
+    overrides: list[Use]
+    uses: list[Use]
+    cards: list[str]
+    to_change: list[str]
+    """Lines that a variant might hold."""
+
+
+def look_up(catalogue: Catalogue, name: str) -> list[Detail]:
+    """Everything of that name, or with that number in the rule book."""
+    matches = _matches(catalogue, name.strip().strip('"'))
+    if not matches:
+        removed = [e for e in catalogue.origin.assembly.edits if e.verb == "remove" and e.whole and e.subject == name]
+        known = [found.name for found in catalogue.entries]
+        hint = suggest(name, known, "search names, descriptions and card texts with `--find WORD`")
+        hint = f"{removed[-1].layer.title} removes it, at {removed[-1].span.place}" if removed else hint
+        raise UsageError(Diagnostic(f"{catalogue.program.title} has nothing called `{name}`", hint=hint))
+    declared = {found.name for found in matches if not _overrides(found)}
+    return [_detail(catalogue, found) for found in matches if not _overrides(found) or found.name not in declared]
+
+
+def _overrides(found: Found) -> bool:
+    node = found.node
+    return isinstance(node, t.Routine) and node.word != "action" and isinstance(found.top, (*CARDS, t.Ability))
+
+
+def _matches(catalogue: Catalogue, name: str) -> list[Found]:
+    def fold(text: str) -> str:
+        return text.casefold().replace("_", " ")
+
+    entries = catalogue.entries
+    if name[:1].isdigit() and len(wanted := rule_numbers(name)) == 1 and name.rstrip(".") == "{}{}".format(*wanted[0]):
+        number, letter = wanted[0]
+        places = [(found, rule_numbers(catalogue.description(found).number)) for found in entries]
+        if numbered := [found for found, own in places if any(n == number and letter in ("", x) for n, x in own)]:
+            return numbered
+    return (
+        [found for found in entries if name and found.name == name]
+        or [found for found in entries if name and fold(name) in (fold(found.name), fold(".".join(found.address)))]
+        or [
+            f for f in entries if isinstance(f.node, t.Enum) and any(fold(m.text) == fold(name) for m in f.node.members)
+        ]
+        or ([Found("turn", node) for node in t.walk(catalogue.items) if isinstance(node, t.Turns)] * (name == "turn"))
+    )
+
+
+def _detail(catalogue: Catalogue, found: Found) -> Detail:
+    node = found.node
+    number, description = catalogue.description(found)
+    is_called = isinstance(node, (*ROUTINES, t.Step, t.Ability, t.Turns))
+    uses = catalogue.uses_of(found.title) if not isinstance(node, t.Require) else []
+    cards = catalogue.cards_of(found.name) if isinstance(node, t.Kind) else []
+    if isinstance(node, t.Ability):
+        cards = [holder.name for holder, _ in uses if isinstance(holder.node, CARDS)]
+    others = [other for other in catalogue.entries if other.name == found.name and other.node is not node]
+    place = title_of(found.within[-1]) if found.within and not isinstance(node, t.Field | t.Zone) else ""
+    definition = written(node)
+    if isinstance(node, t.Setting):
+        definition = f"setting {found.name} = {setting_value(catalogue, node)}"
+    return Detail(
+        found.name,
+        "turn" if isinstance(node, t.Turns) else sort_of(node),
+        "turn" if isinstance(node, t.Turns) else f"{heading(found)} of {place}" if place else heading(found),
+        number,
+        description,
+        node.span.place,
+        definition,
+        catalogue.card_text(found) if isinstance(node, CARDS) else "",
+        [describe(catalogue, edit) for edit in catalogue.edits_of(found)],
+        _uses(catalogue.hooks_on(found.name)) if is_called else [],
+        [Use(title_of(o.within[-1]), "", o.node.span.place) for o in others if is_called and _overrides(o)],
+        _uses([use for use in uses if use.holder.name not in cards and use.holder.node is not node]),
+        list(dict.fromkeys(cards)),
+        to_change(found),
+    )
+
+
+def _uses(mentions: list[Mention]) -> list[Use]:
+    uses: dict[tuple[str, str], Use] = {}
+    for holder, node in mentions:
+        how = hook_heading(node) if isinstance(node, t.Hook) and holder.node is not node else ""
+        uses.setdefault((heading(holder), how), Use(heading(holder), how, node.span.place))
+    return list(uses.values())
+
+
+def to_change(found: Found) -> list[str]:
+    node, name = found.node, found.title
+    holder = title_of(found.within[-1]) if found.within else ""
+    if isinstance(node, t.Setting):
+        return [f"set {name} = ..."]
+    if isinstance(node, t.Require):
+        return [f"change {holder}: no longer require {name}", f"change {holder}: require {name}: ..."]
+    if isinstance(node, t.Routine):
+        return _to_change_routine(node)
+    if isinstance(node, t.Step):
+        return [
+            f"add step NAME before {name}: ...",
+            f"move step {name} after OTHER",
+            f"replace step {name}: ...",
+            f"remove step {name}",
+        ]
+    if isinstance(node, t.Turns):
+        return ["before turn by who: ...", "after turn by who: ..."]
+    if isinstance(node, t.Field | t.Zone) and holder:
+        return [f"change {holder}: {written(node).splitlines()[0]}", f"remove {holder}.{name}"]
+    if isinstance(node, CARDS):
+        uses = [f"change {name}: no longer {m.name.text}" for m in node.members if isinstance(m, t.Use)]
+        return [f"change {name}: FIELD: ...", *uses[:1], f"remove {name}"]
+    if isinstance(node, t.Enum):
+        return [f"change {name}: add NAME", f"change {name}: no longer {node.members[-1].text}"]
+    if isinstance(node, t.Map):
+        return [f'map {name}: path "A" to "B"', 'remove path "A" to "B"']
+    if isinstance(node, t.Kind | t.PlayerBlock | t.Group):
+        return [f"change {name}: ..."]
+    return (
+        [] if isinstance(node, t.Hook) else [f"replace {heading(found).removeprefix('field ')} ...", f"remove {name}"]
+    )
+
+
+def _to_change_routine(node: t.Routine) -> list[str]:
+    name = node.name.text
+    params = ", ".join("card" if param.name.text == "this" else param.name.text for param in node.params)
+    event = f"{name}({params})" if params else name
+    if node.word == "value":
+        typed = ", ".join(" ".join(param.span.text.split()) for param in node.params)
+        return [f"modify {event} to ... if ...", f"replace value {name}({typed}) = ..."]
+    lines = [f"{word} {event}{' by who' * (node.word == 'action')}: ..." for word in ("after", "instead of")]
+    if node.word != "phase":
+        lines += [f"change {name}: require ...", f"change {name}: costs ..."]
+    named = [line.name.text for line in t.walk(node.body) if isinstance(line, t.Require) and line.name]
+    return lines + [f"change {name}: no longer require {required}" for required in named]
