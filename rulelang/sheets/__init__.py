@@ -1,6 +1,5 @@
 """Spreadsheets of cards: reads them into the syntax tree, and says what a card's row looks like."""
 
 from rulelang.sheets.apply import apply_sheet
-from rulelang.sheets.reading import SUFFIXES
 
-__all__ = ["SUFFIXES", "apply_sheet"]
+__all__ = ["apply_sheet"]

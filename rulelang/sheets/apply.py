@@ -102,6 +102,10 @@ class _Merge:
         elif text and text == self.deck.cell(design, "text") and behaviour != self.deck.cell(design, "abilities"):
             message = f'the abilities of "{design.name}" have changed, but its text has not'
             self.report.append(abilities.warning(message, "change its text, or write none there to use the abilities'"))
+        elif behaviour != self.deck.cell(design, "abilities") and not self.deck.cell(design, "text"):
+            if any(isinstance(member, t.Hook | t.Routine) for member in design.node.members):
+                message = f'nothing on "{design.name}" tells the players of this rule'
+                self.report.append(abilities.warning(message, "only named abilities write a text: give one in `text`"))
 
     def _design(self, row: Row, tab_kind: str | None) -> Design | None:
         """The card that the row is about, which is added if it is new."""
@@ -174,7 +178,7 @@ class _Merge:
             self._set_behaviour(design, cell)
             return
         field = self.schema.columns(design.kind).get(column)
-        if field is None or (design.is_side and column == "copies"):
+        if field is None or (design.is_side and column in ("copies", "home", "back")):
             if means_nothing(cell):
                 return
             raise cell.error(f"{'a side' if field else design.kind} has no field `{column}`", "leave this cell empty")

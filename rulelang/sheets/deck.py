@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import itertools
-import math
 from collections.abc import Iterator
 
 from attrs import Factory, define, evolve
 
-from rulelang import limits
 from rulelang.sheets.schema import Names, Schema
 from rulelang.sheets.snippets import write_behaviour
 from rulelang.sheets.values import Plain, written
 from rulelang.syntax import tree as t
+from rulelang.variants.families import family_members
 
 Bound = dict[str, t.Expr]
 
@@ -46,6 +44,8 @@ class Design:
         return self.bound.get(column)
 
     def revise(self, node: t.Card | t.Side) -> None:
+        if isinstance(node, t.Card) and node.family:
+            node = evolve(node, names=(t.Text(node.names[0].span, (self.name,)),))
         self.node = node
         design: Design | None = self
         while design:
@@ -65,9 +65,8 @@ class Deck:
         self.designs: dict[str, Design] = {}
         self.names = Names()
         self._items: list[tuple[t.Node, list[Design]]] = []
-        self._cards = [item for item in items if isinstance(item, t.Card)]
         for item in items:
-            self._items.append((item, list(self._split(item)) if isinstance(item, t.Card | t.Side) else []))
+            self._items.append((item, list(self._split(item, items)) if isinstance(item, t.Card | t.Side) else []))
 
     def items(self) -> t.Nodes:
         result: list[t.Node] = []
@@ -112,52 +111,24 @@ class Deck:
             front.sides[node] = design
         for member in node.members:
             if isinstance(member, t.Side):
-                self._enter(self._name(member.name, bound) or member.name.plain, member, bound, design)
+                self._enter(member.name.plain, member, {}, design)
         return design
 
-    def _split(self, item: t.Card | t.Side) -> Iterator[Design]:
+    def _split(self, item: t.Card | t.Side, items: t.Nodes) -> Iterator[Design]:
+        """Nothing for a family whose names only the checker can work out: no row can change that."""
         if isinstance(item, t.Side):
             yield self._enter(item.name.plain, item, {}, None)
-            return
-        family = item.family or ()
-        ranges = [self._values(binding.source) for binding in family]
-        if math.prod(map(len, ranges)) * len(item.names) > limits.PIECES:
-            return
-        for values in itertools.product(*ranges):
-            bound = {binding.name.text: value for binding, value in zip(family, values, strict=True)}
-            alone = tuple(evolve(b, source=t.List(b.source.span, (bound[b.name.text],))) for b in family)
-            for text in item.names:
-                node = evolve(item, names=(text,), family=alone or None)
-                yield self._enter(self._name(text, bound) or text.plain, node, bound, None)
-
-    def _values(self, source: t.Expr) -> list[t.Expr]:
-        """What a family ranges over. Empty if only the checker can work it out: no row can change such a family."""
-        match source:
-            case t.List():
-                return list(source.items)
-            case t.Name(text=enum) if enum in self.schema.enums:
-                return [t.Name(source.span, member) for member in self.schema.enums[enum]]
-            case t.Name(text=kind) if kind in self.schema.kinds:
-                cards = [card for card in self._cards if kind in self.schema.lineage(card.kind.text)]
-                return [] if any(card.family for card in cards) else [name for card in cards for name in card.names]
-            case t.Binary(word="to"):
-                first, last = self._constant(source.left), self._constant(source.right)
-                if isinstance(first, int) and isinstance(last, int) and last - first <= limits.PIECES:
-                    return [t.Number(source.span, number) for number in range(first, last + 1)]
-        return []
-
-    def _constant(self, value: t.Expr) -> Plain:
-        return written(self.schema.settings.get(value.text, value) if isinstance(value, t.Name) else value)
-
-    def _name(self, text: t.Text, bound: Bound) -> str | None:
-        name = ""
-        for part in text.parts:
-            if isinstance(part, str):
-                name += part
-            elif isinstance(part, t.Name):
-                value = bound.get(part.text, part)
-                spelt = str(self._constant(value))
-                name += spelt.replace("_", " ") if isinstance(value, t.Name) else spelt
-            else:
-                return None
-        return name
+        elif not item.family:
+            yield from (self._enter(text.plain, evolve(item, names=(text,)), {}, None) for text in item.names)
+        else:
+            lists = [node for node in t.walk(item.family) if isinstance(node, t.List)]
+            members = sorted(family_members(item, items), key=lambda member: item.names.index(member[1]))
+            if len({pattern for _, pattern, _ in members}) < len(item.names) or not all(
+                isinstance(value, t.Name | t.Number | t.Text) for values in lists for value in values.items
+            ):
+                return
+            for name, pattern, values in members:
+                pairs = list(zip(item.family, values, strict=True))
+                alone = tuple(evolve(binding, source=t.List(binding.source.span, (value,))) for binding, value in pairs)
+                node = evolve(item, names=(pattern,), family=alone)
+                yield self._enter(name, node, {binding.name.text: value for binding, value in pairs}, None)

@@ -1,0 +1,137 @@
+"""A game's faces as cards to print."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path, PureWindowsPath
+
+from attrs import evolve
+
+from rulelang import limits
+from rulelang.cards import listing
+from rulelang.cards.card import Card, Picture
+from rulelang.cards.colours import Colours, group_of
+from rulelang.diagnostics import Diagnostic, RulelangError, Span
+from rulelang.engine import Game
+from rulelang.files import read_bytes
+from rulelang.loading import origin_of
+from rulelang.model import types as ty
+from rulelang.model.operations import spell
+from rulelang.model.table import Face
+from rulelang.sheets.deck import Deck
+from rulelang.sheets.grid import CellSource
+
+
+def collect(game: Game, faces: Sequence[Face], colour_by: str | None = None, *, strict: bool = True) -> list[Card]:
+    """What to print for those faces: each card, then its sides. If `strict`, a missing picture is an error."""
+    collector = _Collector(game, colour_by)
+    cards = collector.cards(faces)
+    if strict and collector.errors:
+        raise RulelangError(*list(collector.errors.values())[: limits.ERRORS])
+    return cards
+
+
+def _in_box(face: Face) -> int:
+    """With a home that each player has, there is a set for each."""
+    return sum(piece.face is face for piece in face.pieces)
+
+
+def _reverse(face: Face) -> Face | None:
+    """The side to print on the back. A card that is ever dealt face down needs a back that hides it."""
+    home = next(piece.home for piece in face.pieces if piece.face is face)
+    return face.sides[0] if len(face.sides) == 1 and home.definition.sight == "seen by all" else None
+
+
+class _Collector:
+    def __init__(self, game: Game, colour_by: str | None) -> None:
+        self.origin = origin_of(game)
+        self.program = self.origin.program
+        self.colours = Colours(game, colour_by)
+        self.deck: Deck | None = None
+        self.digests: dict[Path, str] = {}
+        self.errors: dict[Face, Diagnostic] = {}
+
+    def cards(self, faces: Sequence[Face]) -> list[Card]:
+        cards: dict[Face, Card] = {}
+        loose: Counter[Face] = Counter()
+        for face in faces:
+            if copies := _in_box(face):
+                reverse = _reverse(face)
+                back = self._card(reverse, face) if reverse else None
+                cards[face] = evolve(self._card(face, face), copies=copies, reverse=back)
+                for side in face.sides:
+                    if side.is_side and side is not reverse:
+                        cards.setdefault(side, self._card(side, face))
+                        loose[side] += copies
+        printed = {side for face in cards for side in face.sides}
+        for face in faces:
+            if face.is_side and face not in printed and face.pieces:  # asked for without its card
+                cards[face], loose[face] = self._card(face, face.pieces[0].face), len(face.pieces)
+        return [evolve(card, copies=loose[face]) if face in loose else card for face, card in cards.items()]
+
+    def _card(self, face: Face, front: Face) -> Card:
+        displays = [self.program.displays[kind] for kind in face.kind.lineage() if kind in self.program.displays]
+        hidden = {name for display in displays for name in display.hidden}
+        shown = {f: v for f, v in face.values.items() if f.name not in hidden and listing.is_printed(f, face)}
+        enums = [field for field in shown if ty.is_enum(field.type)]
+        tags = enums if len(enums) <= 2 and not face.text else [field for field in enums if field is group_of(face)]
+        flags = [field for field in shown if field.type is ty.FLAG]
+        numbers = [field for field in shown if field.type is ty.NUMBER]
+        facts = [field for field in shown if field not in (*tags, *flags, *numbers)]
+        back = self._back(front)
+        shared = face.is_side and len({piece.face for piece in face.pieces}) > 1
+        return Card(
+            name=face.name,
+            kind=listing.words(face.kind.name),
+            paragraphs=tuple(listing.paragraphs(face)),
+            tags=(*(spell(shown[field]) for field in tags), *(listing.label(field.name) for field in flags)),
+            numbers=tuple((listing.label(field.name), shown[field]) for field in numbers),
+            facts=tuple((listing.label(field.name).capitalize(), spell(shown[field])) for field in facts),
+            fields={field.name: listing.plain(value) for field, value in face.values.items()},
+            colour=self.colours.of(face),
+            picture=self._picture(face),
+            back=back,
+            back_colour=self.colours.of_back(back),
+            front="" if not face.is_side else face.name if shared else front.name,
+        )
+
+    def _back(self, face: Face) -> str:
+        """Cards with the same back must look alike: by default, those with the same home."""
+        if face.back or not face.pieces:
+            return face.back
+        home = next((piece.home for piece in face.pieces if piece.face is face), face.pieces[0].home)
+        name = listing.label(home.definition.name).capitalize()
+        if home.key:
+            return f"{name}: {spell(home.key)}"
+        return self.program.title if home is self.program.all_zones[0] else name
+
+    def _picture(self, face: Face) -> Picture | None:
+        if not face.picture:
+            return None
+        self.deck = self.deck or Deck(self.origin.assembly.items)
+        design = self.deck.designs.get(face.name)
+        node = (design and design.stated("picture")) or self.deck.schema.columns(face.kind.name)["picture"].default
+        span = node.span if node else face.span
+        assert span
+        try:
+            path = self._beside(face.picture, span)
+            if path not in self.digests:
+                self.digests[path] = hashlib.sha256(read_bytes(path, limits.PICTURE_BYTES)).hexdigest()
+        except RulelangError as error:
+            hint = error.diagnostics[0].message
+            self.errors[face] = Diagnostic(f'the picture of "{face.name}" cannot be used', span, hint)
+            return None
+        return Picture(path, self.digests[path], span)
+
+    def _beside(self, written: str, span: Span) -> Path:
+        """A picture is found from the file that names it, and never outside that file's folder."""
+        name = span.source.file if isinstance(span.source, CellSource) else span.source.name
+        folder = self.origin.paths.get(name, Path(name)).resolve().parent
+        if "\0" not in written and not PureWindowsPath(written).anchor and "://" not in written:
+            path = Path(os.path.realpath(folder / written.replace("\\", "/")))
+            if path.is_relative_to(folder):
+                return path
+        raise RulelangError(f"put it in the folder of {name}, or in one inside that, and give its path from there")

@@ -1,0 +1,60 @@
+"""A colour for each card: the game's own display hint, or else one for each group."""
+
+from __future__ import annotations
+
+import zlib
+
+from rulelang.diagnostics import Diagnostic, UsageError, suggest
+from rulelang.engine import Game
+from rulelang.loading import origin_of
+from rulelang.model import types as ty
+from rulelang.model.operations import spell
+from rulelang.model.table import Face, Field, Thing
+
+PALETTE = (
+    "#2f6690", "#a63a2b", "#2e7d5b", "#b9770e", "#7d4fa3", "#1f7f8c", "#b83b7d", "#5f7a1f", "#7a5230", "#44509e",
+    "#c2571a", "#55606b",
+)  # fmt: skip
+_BACKS = ("#27435c", "#67291f", "#1f4f3b", "#6e4a0c", "#472d5e", "#15505a", "#6b2449", "#3d4d16", "#39434d")
+
+
+def group_of(face: Face) -> Field | None:
+    """Of its fields that hold an enum, the one that tells where it starts, or else the first."""
+    enums = [field for field, value in face.values.items() if ty.is_enum(field.type) and value is not None]
+    keys = {piece.home.key for piece in face.pieces[:1]}
+    return next((field for field in enums if face.values[field] in keys), enums[0] if enums else None)
+
+
+class Colours:
+    def __init__(self, game: Game, field: str | None) -> None:
+        self.game = game
+        self.program = origin_of(game).program
+        self.field = field
+        kinds = {face.kind for face in self.program.faces.values()}
+        self.kinds = [kind for kind in self.program.kinds.values() if kind in kinds and kind.is_a(ty.PIECE)]
+        known = {name for kind in self.kinds for name in self.program.fields[kind]} | {"kind"}
+        if field and field not in known:
+            raise UsageError(Diagnostic(f"no card has a field `{field}`", hint=suggest(field, known)))
+        self.values: dict[str, int] = {}
+        for face in self.program.faces.values() if field else ():
+            self.values.setdefault(spell(self._value(face)), len(self.values))
+
+    def _value(self, face: Face) -> object:
+        field = self.program.fields[face.kind].get(self.field or "")
+        return face.kind.name if self.field == "kind" else face.values[field] if field else None
+
+    def of(self, face: Face) -> str:
+        if self.field:
+            return PALETTE[-1 if self._value(face) is None else self.values[spell(self._value(face))] % len(PALETTE)]
+        if hinted := self._hinted(face):
+            return hinted
+        if group := group_of(face):
+            member: Thing = face.values[group]
+            return PALETTE[member.ordinal % len(PALETTE)]
+        return PALETTE[-1 - self.kinds.index(face.kind) % len(PALETTE)] if face.kind in self.kinds else PALETTE[-1]
+
+    def _hinted(self, face: Face) -> str | None:
+        return None
+
+    def of_back(self, back: str) -> str:
+        return _BACKS[zlib.crc32(back.encode()) % len(_BACKS)]

@@ -1,0 +1,142 @@
+// How a card looks. A designer's own template replaces `front`, and may replace `back`; docs/cards.md lists what
+// `card` and `look` hold. Each fills a box of the card's size plus its bleed on every edge.
+
+#let ink = rgb("#1f1c19")
+#let cream = rgb("#fdfaf2")
+
+#let is-light(colour) = oklab(colour).components().first() > 72%
+#let deep(colour) = colour.darken(if is-light(colour) { 55% } else { 18% })
+
+// Small cards keep their letters larger than their size alone would give.
+#let unit(look) = calc.clamp(look.width / 63.5mm, 0.8, 1.15)
+
+#let initials(name) = {
+  let words = name.matches(regex("[\p{L}\p{N}][\p{L}\p{M}\p{N}'’]*")).map(found => found.text)
+  let numbers = words.filter(word => word.match(regex("^\d{1,3}$")) != none)
+  let capitals = words.filter(word => word.clusters().first() != lower(word.clusters().first()))
+  let chosen = if capitals.len() > 0 { capitals } else { words.slice(0, calc.min(1, words.len())) }
+  let letters = chosen.slice(0, calc.min(2, chosen.len())).map(word => upper(word.clusters().first()))
+  if numbers.len() > 0 { numbers.first() } else { letters.join(default: "") }
+}
+
+// One line, made smaller if it is too wide.
+#let squeezed(body, width) = context {
+  let natural = measure(body).width
+  if natural > width { scale(width / natural * 100%, reflow: true, box(width: natural + 1pt, body)) } else { body }
+}
+
+#let rays(width, height, colour) = {
+  let reach = width + height
+  let tip(turn) = (width / 2 + reach * calc.cos(turn * 10deg), height / 2 + reach * calc.sin(turn * 10deg))
+  let wedges = range(0, 36, step: 2).map(turn => (
+    curve.move((width / 2, height / 2)), curve.line(tip(turn + 0.5)), curve.line(tip(turn + 1.5)), curve.close(),
+  ))
+  place(top + left, curve(fill: colour, ..wedges.flatten()))
+}
+
+// The picture, or in its place an emblem that tells cards apart across the table.
+#let art(card, look, width, height) = block(width: width, height: height, clip: true, radius: (top: 1.4mm), {
+  if card.picture != none {
+    image(card.picture, width: width, height: height, fit: "cover")
+  } else {
+    if not look.low-ink {
+      place(rect(width: width, height: height, fill: card.colour.lighten(80%)))
+      rays(width, height, card.colour.lighten(72%))
+    }
+    let radius = calc.min(height * 0.38, width * 0.3)
+    let words = if card.paragraphs.len() == 0 and card.tags.len() in (1, 2) { card.tags } else { () }
+    if words.len() > 0 { radius = calc.min(height * 0.44, width * 0.4) }
+    place(center + horizon, circle(radius: radius, fill: if not look.low-ink { cream }, stroke: 0.9pt + card.colour))
+    set text(fill: deep(card.colour), weight: "bold")
+    place(center + horizon, if words.len() > 0 {
+      stack(spacing: radius * 0.22, ..words.map(word => squeezed(text(radius * 0.44, word), radius * 1.6)))
+    } else {
+      squeezed(text(radius * 0.95, initials(card.name)), radius * 1.55)
+    })
+  }
+})
+
+#let badge(label, value, card, look) = box(
+  fill: if not look.low-ink { card.colour.lighten(86%) },
+  stroke: 0.5pt + card.colour,
+  radius: 0.45em,
+  inset: (x: 0.45em, y: 0.28em),
+  [#text(1.25em, weight: "bold", fill: deep(card.colour), str(value)) #text(0.9em, label)],
+)
+
+#let body(card, look) = {
+  set par(leading: 0.48em, spacing: 0.8em)
+  set block(spacing: 0.7em)
+  let kinds = (card.kind, ..card.tags).filter(word => word != "")
+  block(width: 100%, stroke: (bottom: 0.5pt + card.colour), inset: (bottom: 0.45em), align(center, {
+    text(weight: "semibold", fill: deep(card.colour), smallcaps(kinds.join(" · ", default: "")))
+  }))
+  if card.numbers.len() > 0 {
+    align(center, par(leading: 0.3em, card.numbers.map(((label, value)) => badge(label, value, card, look)).join(" ")))
+  }
+  if card.facts.len() > 0 {
+    par(card.facts.map(((label, value)) => [#emph(label + ":") #value]).join(linebreak()))
+  }
+  for (opening, rest) in card.paragraphs {
+    par(if opening == "" { rest } else [#text(weight: "bold", fill: deep(card.colour), opening) #rest])
+  }
+}
+
+// The coloured edge, which runs out into the bleed, with `inside` laid on the card proper.
+#let framed(colour, look, inside) = {
+  if not look.low-ink { place(rect(width: 100%, height: 100%, fill: colour)) }
+  place(dx: look.bleed, dy: look.bleed, block(width: look.width, height: look.height, inside))
+}
+
+#let front(card, look) = framed(card.colour, look, context {
+  let k = unit(look)
+  let (edge, head, foot, pad) = (2.8mm * k, 11.5mm * k, 5.2mm * k, 2.1mm * k)
+  let (width, height) = (look.width - 2 * edge, look.height - head - foot)
+  let on-frame = if look.low-ink { deep(card.colour) } else if is-light(card.colour) { ink } else { white }
+
+  let title = align(center, par(leading: 0.3em, text(weight: "bold", fill: on-frame, card.name)))
+  let band = head - 3.4mm * k
+  place(dx: edge, dy: 2.4mm * k, block(width: width, height: band, align(horizon, {
+    (look.fit)(title, width, band - 0.6mm, largest: 14pt * k, whole: true)
+  })))
+
+  // The text takes what it needs and the art the rest; a picture gives way only to keep the text readable.
+  let words = text(fill: ink, body(card, look))
+  let (inner, largest) = (width - 2 * pad, 10pt * k)
+  let room(share) = height * (1 - share) - 2 * pad
+  let share = if card.picture == none { 0 } else {
+    let suits((share, least)) = (look.size-for)(words, inner, room(share), largest: largest).size >= least
+    (((0.45, 8pt * k), (0.32, 7pt * k)).find(suits), (0.2,)).find(found => found != none).first()
+  }
+  let (size, height: used) = (look.size-for)(words, inner, room(share), largest: largest)
+  let spare = height - 2 * pad - used
+  let breath = if card.paragraphs.len() > 0 and spare > 22mm * k { calc.max(2mm, spare - height * 0.56) } else { 0mm }
+  let art-height = if card.picture != none { calc.max(spare - breath, height * share) } else {
+    if spare >= 13mm * k and (not look.low-ink or card.paragraphs.len() == 0) { spare - breath } else { 0mm }
+  }
+  let panel = block.with(width: width, height: height, radius: 1.4mm)
+  place(dx: edge, dy: head, panel(fill: if not look.low-ink { cream }, {
+    if art-height > 0mm { place(art(card, look, width, art-height)) }
+    place(dx: pad, dy: art-height + pad, (look.fit)(words, inner, room(share), largest: largest))
+  }))
+  if look.low-ink { place(dx: edge, dy: head, panel(stroke: 0.7pt + card.colour)) }
+
+  let note = if card.front != "" and card.front != card.name { "↻ " + card.front } else { card.game }
+  place(bottom + center, dy: -2.1mm * k, squeezed(text(5.5pt * k, fill: on-frame, note), width))
+})
+
+#let back(card, look) = framed(card.back-colour, look, {
+  let k = unit(look)
+  let colour = card.back-colour
+  let line = if look.low-ink { colour } else { colour.lighten(65%) }
+  let (width, height) = (look.width - 9mm * k, look.height - 9mm * k)
+  place(center + horizon, block(width: width, height: height, radius: 2mm, clip: true, stroke: 0.8pt + line, {
+    if not look.low-ink { rays(width, height, colour.lighten(9%)) }
+  }))
+  set text(fill: if look.low-ink { deep(colour) } else { white })
+  let name = align(center, par(leading: 0.35em, text(weight: "bold", card.back)))
+  let plate = block.with(fill: if not look.low-ink { colour.darken(30%) }, stroke: 0.8pt + line, radius: 2mm)
+  let inner = width - 12mm * k
+  place(center + horizon, plate(inset: (x: 2.5mm * k, y: 4mm * k), (look.fit)(name, inner, height / 3, largest: 17pt * k, whole: true)))
+  place(bottom + center, dy: -8mm * k, squeezed(text(7pt * k, smallcaps(card.game)), inner))
+})

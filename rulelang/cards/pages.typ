@@ -1,0 +1,81 @@
+// Puts cards on pages as layout.py has planned them. It follows design.typ in one source. All that a game says
+// arrives as strings in `job`, and a string is never read as markup.
+
+#let job = json(bytes(sys.inputs.job))
+#let readable = job.readable * 1pt
+
+// A word that is wider than its line may break anywhere.
+#let breakable(body, width) = {
+  show regex("\S{12,}"): word => context {
+    if measure(word).width > width { word.text.clusters().map(box).join() } else { word }
+  }
+  body
+}
+
+#let sized(body, width, size) = block(width: width, text(size, breakable(body, width)))
+
+// The largest size, in quarters of a point, at which the body fits, and its height then. Needs a context.
+// With `whole`, it first shrinks as far as is readable to keep the body's words in one piece.
+#let size-for(body, width, height, largest: 10pt, whole: false) = {
+  if whole {
+    let narrowest = measure(text(largest, {
+      show regex("\s+"): linebreak()
+      body
+    })).width
+    if narrowest > width { largest = calc.max(largest * (width / narrowest), readable * 1.25) }
+  }
+  let height-at(quarters) = measure(sized(body, width, quarters * 0.25pt)).height
+  let (low, high) = (2, calc.floor(largest / 0.25pt))
+  if height-at(high) <= height { low = high }
+  while high - low > 1 {
+    let middle = calc.div-euclid(low + high, 2)
+    if height-at(middle) <= height { low = middle } else { high = middle }
+  }
+  (size: low * 0.25pt, height: height-at(low))
+}
+
+// Nothing is ever cut off: what does not fit at a readable size is set smaller, and reported. Typst has no
+// function that warns, but it does warn of an unknown font by name, and press.py reads the report out of that name.
+#let fit(face, body, width, height, ..how) = context {
+  let (size,) = size-for(body, width, height, ..how)
+  if size < readable { place(text(font: "too small " + str(face) + " " + str(size / 1pt), "")) }
+  sized(body, width, size)
+}
+
+#let drawers = (front: front, back: back)
+#if job.template != none {
+  import job.template as own
+  let given = dictionary(own)
+  assert("front" in given, message: "the template must define `#let front(card, look) = ...`")
+  drawers = (front: given.front, back: given.at("back", default: back))
+}
+
+#let (width, height, bleed) = (job.width * 1mm, job.height * 1mm, job.bleed * 1mm)
+#let (outer-width, outer-height) = (width + 2 * bleed, height + 2 * bleed)
+#let drawn = job.faces.enumerate().map(((face, (side, card))) => {
+  card.colour = rgb(card.colour)
+  card.back-colour = rgb(card.back-colour)
+  if card.picture != none { card.picture = read(card.picture, encoding: none) }
+  let look = (width: width, height: height, bleed: bleed, low-ink: job.low-ink, fit: fit.with(face), size-for: size-for)
+  block(width: outer-width, height: outer-height, clip: true, drawers.at(side)(card, look))
+})
+
+#set document(title: job.title, date: none)
+#set text(font: job.fonts, size: 10pt, hyphenate: false)
+#set par(linebreaks: "simple")
+#set page(margin: 0pt)
+
+#for sheet in job.pages {
+  page(width: sheet.size.at(0) * 1mm, height: sheet.size.at(1) * 1mm, {
+    for (face, x, y, angle) in sheet.spots {
+      let card = if angle == 0 { drawn.at(face) } else { rotate(angle * 1deg, drawn.at(face)) }
+      place(dx: x * 1mm - outer-width / 2, dy: y * 1mm - outer-height / 2, card)
+    }
+    for (x1, y1, x2, y2) in sheet.marks {
+      place(line(start: (x1 * 1mm, y1 * 1mm), end: (x2 * 1mm, y2 * 1mm), stroke: 0.3pt))
+    }
+    if job.record != none and sheet.first {
+      pdf.attach("cards.json", bytes(job.record), mime-type: "application/json", description: "What was printed")
+    }
+  })
+}
