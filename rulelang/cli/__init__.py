@@ -96,10 +96,13 @@ def cli() -> None:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii" and os.environ.get("PYTHONUTF8") != "1":
+        # In an ASCII locale no other name of a file or card could even be spelt, so start again in UTF-8.
+        os.environ["PYTHONUTF8"] = "1"
+        os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            plain = stream.encoding.lower() in ("ascii", "ansi_x3.4-1968", "us-ascii") or not stream.isatty()
-            stream.reconfigure(encoding="utf-8" if plain else None, errors="replace")
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
         cli(prog_name="rulelang")
     except KeyboardInterrupt:

@@ -67,7 +67,7 @@ def _print_changes(found: list[Change]) -> None:
 
 
 def print_change(change: Change, *, brief: bool = False) -> None:
-    title = f"{change.source + ' ' if brief else ''}{_VERBS[change.verb]} {change.heading}"
+    title = f"{change.source + ' ' if brief else ''}{_VERBS[change.verb]} {change.name if change.verb == 'set' else change.heading}"
     output.heading(f"  {title}" + (f" (rule {change.number})" if change.number and not brief else ""), change.place)
     _note(change.description)
     if brief and change.verb == "add" and change.sort != "step":

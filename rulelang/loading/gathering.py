@@ -217,7 +217,17 @@ class _Gathering:
         if not isinstance(header(file), t.Variant):
             hint = f'start it with `variant "Its name" of {game}`'
             raise RulelangError(Diagnostic(f"{name} is not a variant", (header(file) or file).span, hint))
+        packed = [old for old in self.layers[1:] if stem(old) == stem(name) and old not in self.names.values()]
         self.add_layer(path)
+        if packed and self.bases[name] in self.layers[: self.layers.index(packed[0])]:
+            self.supersede(packed[0], name)
+
+    def supersede(self, old: str, new: str) -> None:
+        """A variant's file takes the place of its own packed copy."""
+        self.layers = [new if name == old else name for name in self.layers if name != new]
+        self.bases = {name: new if base == old else base for name, base in self.bases.items() if name != old}
+        for table in (self.texts, self.includes, self.scenarios or {}):
+            table.pop(old, None)
 
     def known_variants(self) -> dict[str, Path]:
         known: dict[str, Path] = {}
@@ -267,7 +277,8 @@ class _Gathering:
         own = header(self.tree(self.layers[0]))
         if name in self.includes or (its and own and its.title.plain == own.title.plain):
             return self.layers[0]  # the game includes the base, or is a copy of it
-        raise RulelangError(Diagnostic(f"this is a variant of {stem(name)}, not of {stem(self.layers[0])}", span))
+        hint = f"name {stem(name)} as the game, or change this line"
+        raise RulelangError(Diagnostic(f"this is a variant of {stem(name)}, not of {stem(self.layers[0])}", span, hint))
 
     def base_by_name(self, name: str, variant: Path, span: Span) -> Path:
         near = [variant.parent / (name + SUFFIX)]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from attrs import Factory, evolve, frozen
 
 from rulelang.outline.catalogue import HOOKS_BY_NAME, Catalogue
@@ -35,6 +37,10 @@ class Change:
     """What a card or ability now says."""
     cards: list[str] = Factory(list)
     """The cards that it touches."""
+    said: list[str] = Factory(list)
+    """Its lines in table language, where they can be put so."""
+    explained: bool = False
+    """It stands in a paragraph that starts with a description."""
 
     @property
     def is_test(self) -> bool:
@@ -42,22 +48,31 @@ class Change:
 
 
 def changes(catalogue: Catalogue) -> list[Change]:
-    """In the order in which they apply. The lines that one statement changes in one definition are one change."""
+    """In the order in which they apply."""
+    assembly = catalogue.origin.assembly
+    edits = [e for e in assembly.edits if e.span.source not in assembly.scenario_sources or e.sort in _TESTS]
+    return describe_all(catalogue, edits) + _overrides(catalogue)
+
+
+def describe_all(catalogue: Catalogue, edits: list[Edit]) -> list[Change]:
+    """The lines that one statement changes in one definition are one change."""
     found: list[Change] = []
     last = None
-    helpers = catalogue.origin.assembly.scenario_sources
-    for edit in catalogue.origin.assembly.edits:
-        if edit.span.source in helpers and edit.sort not in _TESTS:
-            continue
-        change = describe(catalogue, edit)
+    for edit in edits:
+        change = _describe(catalogue, edit)
         key = None if edit.whole else (edit.statement, edit.subject)
         if key and key == last:
             old = found.pop()
             before, after = (f"{a}\n{b}".strip() for a, b in ((old.before, change.before), (old.after, change.after)))
             notes = " ".join(dict.fromkeys((old.description, change.description))).strip()
-            change = evolve(old, before=before, after=after, description=notes)
+            change = evolve(old, before=before, after=after, description=notes, said=old.said + change.said)
         found.append(change)
         last = key
+    return found
+
+
+def _overrides(catalogue: Catalogue) -> list[Change]:
+    found = []
     for entry in catalogue.of(t.Setting):
         if entry.name in catalogue.origin.settings and isinstance(entry.node, t.Setting):
             values = expression(entry.node.value), setting_value(catalogue, entry.node)
@@ -69,7 +84,7 @@ def changes(catalogue: Catalogue) -> list[Change]:
     return found
 
 
-def describe(catalogue: Catalogue, edit: Edit) -> Change:
+def _describe(catalogue: Catalogue, edit: Edit) -> Change:
     subject = _subject(catalogue, edit)
     before, after = (written(node) if node else "" for node in (edit.before, edit.after))
     if edit.verb == "set" and isinstance(edit.before, t.Setting) and isinstance(edit.after, t.Setting):
@@ -97,7 +112,38 @@ def describe(catalogue: Catalogue, edit: Edit) -> Change:
         was,
         catalogue.card_text(subject) if edit.verb != "remove" or not edit.whole else "",
         _cards_touched(catalogue, edit, subject),
+        [said] if (said := _in_words(edit)) else [],
+        _is_explained(edit),
     )
+
+
+def _in_words(edit: Edit) -> str:
+    match edit.before, edit.after:
+        case None, t.Setting() as new:
+            return f"{_capital(edit.subject)}: {expression(new.value)}"
+        case _, t.Seats() as seats:
+            return f"For {seats.span.text.removeprefix('players').strip()} players."
+        case _, t.Require(reason=t.Text() as reason) if all(isinstance(part, str) for part in reason.parts):
+            return f"{_capital(reason.plain)}."
+        case t.Require(reason=t.Text() as reason), None:
+            return f"It no longer matters that {reason.plain}."
+        case (None, t.Path() as path) | (t.Path() as path, None):
+            return f"{'A path' if edit.after else 'No path'}: {' – '.join(stop.plain for stop in path.stops)}"
+        case t.Property() as old, t.Property() as new if new.name.text != "text":
+            return f"{_capital(new.name.text)}: {expression(old.value)} → {expression(new.value)}"
+        case None, t.Property() as new if new.name.text != "text":
+            return f"{_capital(new.name.text)}: {expression(new.value)}"
+    return ""
+
+
+def _capital(words: str) -> str:
+    return (words[:1].upper() + words[1:]).replace("_", " ")
+
+
+def _is_explained(edit: Edit) -> bool:
+    span = edit.statement.span
+    above = takewhile(str.strip, reversed(span.source.lines[: span.line - 1]))
+    return any(line.startswith("##") for line in above)
 
 
 def _subject(catalogue: Catalogue, edit: Edit) -> Found:

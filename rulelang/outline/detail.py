@@ -6,10 +6,11 @@ from attrs import frozen
 
 from rulelang.diagnostics import Diagnostic, UsageError, suggest
 from rulelang.outline.catalogue import Catalogue, Mention, rule_numbers
-from rulelang.outline.changes import Change, describe
+from rulelang.outline.changes import Change, describe_all
 from rulelang.outline.overview import setting_value
 from rulelang.outline.quoting import heading, hook_heading, written
 from rulelang.syntax import tree as t
+from rulelang.variants import Edit
 from rulelang.variants.definitions import CARDS, ROUTINES, Found, sort_of, title_of
 
 
@@ -43,13 +44,18 @@ def look_up(catalogue: Catalogue, name: str) -> list[Detail]:
     """Everything of that name, or with that number in the rule book."""
     matches = _matches(catalogue, name.strip().strip('"'))
     if not matches:
-        removed = [e for e in catalogue.origin.assembly.edits if e.verb == "remove" and e.whole and e.subject == name]
+        removed = [edit for edit in catalogue.origin.assembly.edits if _removes(edit, name)]
         known = [found.name for found in catalogue.entries]
         hint = suggest(name, known, "search names, descriptions and card texts with `--find WORD`")
         hint = f"{removed[-1].layer.title} removes it, at {removed[-1].span.place}" if removed else hint
         raise UsageError(Diagnostic(f"{catalogue.program.title} has nothing called `{name}`", hint=hint))
     declared = {found.name for found in matches if not _overrides(found)}
     return [_detail(catalogue, found) for found in matches if not _overrides(found) or found.name not in declared]
+
+
+def _removes(edit: Edit, name: str) -> bool:
+    line = edit.before.name if isinstance(edit.before, t.Require | t.Field) else None
+    return edit.verb == "remove" and name == (edit.subject if edit.whole else line and line.text)
 
 
 def _overrides(found: Found) -> bool:
@@ -83,23 +89,22 @@ def _detail(catalogue: Catalogue, found: Found) -> Detail:
     is_called = isinstance(node, (*ROUTINES, t.Step, t.Ability, t.Turns))
     uses = catalogue.uses_of(found.title) if not isinstance(node, t.Require) else []
     cards = catalogue.cards_of(found.name) if isinstance(node, t.Kind) else []
-    if isinstance(node, t.Ability):
+    if isinstance(node, t.Ability | t.Field):
         cards = [holder.name for holder, _ in uses if isinstance(holder.node, CARDS)]
     others = [other for other in catalogue.entries if other.name == found.name and other.node is not node]
-    place = title_of(found.within[-1]) if found.within and not isinstance(node, t.Field | t.Zone) else ""
     definition = written(node)
     if isinstance(node, t.Setting):
         definition = f"setting {found.name} = {setting_value(catalogue, node)}"
     return Detail(
         found.name,
         "turn" if isinstance(node, t.Turns) else sort_of(node),
-        "turn" if isinstance(node, t.Turns) else f"{heading(found)} of {place}" if place else heading(found),
+        "turn" if isinstance(node, t.Turns) else heading(found),
         number,
         description,
         node.span.place,
         definition,
         catalogue.card_text(found) if isinstance(node, CARDS) else "",
-        [describe(catalogue, edit) for edit in catalogue.edits_of(found)],
+        describe_all(catalogue, catalogue.edits_of(found)),
         _uses(catalogue.hooks_on(found.name)) if is_called else [],
         [Use(title_of(o.within[-1]), "", o.node.span.place) for o in others if is_called and _overrides(o)],
         _uses([use for use in uses if use.holder.name not in cards and use.holder.node is not node]),

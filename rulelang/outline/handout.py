@@ -29,11 +29,12 @@ ins { text-decoration: none; font-weight: bold }
 @media print { body { margin: 0; max-width: none; padding: 0 } }
 """
 _VERBS = {"add": "New", "remove": "Removed", "replace": "Replaced", "change": "Changed", "move": "Moved", "set": "Set"}
+_CARDS = ("card", "side")
 _CARDS_NAMED = 12
 
 
 def handout(game: str, changes: list[Change]) -> str:
-    shown = [change for change in changes if not change.is_test and change.sort != "display"]
+    shown = [change for change in changes if _is_for_players(change)]
     sections = [
         f"<section><h2>{escape('At this table' if source == '--set' else source)}</h2>\n"
         + "\n".join(map(_article, group))
@@ -49,32 +50,37 @@ def handout(game: str, changes: list[Change]) -> str:
     )
 
 
+def _is_for_players(change: Change) -> bool:
+    """Not tests and display hints, nor the workings of a rule that a sentence above them has told."""
+    if change.is_test or change.sort == "display":
+        return False
+    stands_alone = change.verb == "set" or change.sort in _CARDS
+    return bool(stands_alone or change.description or change.said or change.text or not change.explained)
+
+
 def _article(change: Change) -> str:
     """The author's sentence where there is one; the rule's own lines only where nothing else tells the change."""
-    is_card = change.sort in ("card", "side")
-    parts = [_p("rule", change.description)] if not is_card else []
-    what = f"{_VERBS[change.verb]}: {change.heading}" + (f" (rule {change.number})" if change.number else "")
+    said = [_p("", line) for line in change.said]
+    book = f"Rule {change.number} in the book: " if change.number else "In the book: "
+    if change.sort in _CARDS:
+        facts = [f"{_VERBS[change.verb]} {change.heading.split()[0]}"]
+        facts += _properties(change.after) if change.verb in ("add", "replace") else []
+        parts = [f'<p><b>{escape(change.name)}</b> <span class="note">{escape(", ".join(facts))}</span></p>']
+        parts += [_p("", change.description), _p("", change.text), *said]
+        parts += [_lines(change)] if change.verb == "change" and not said and not change.text else []
+        return f'<article class="card">{"".join(parts)}</article>'
+    parts = [_p("rule", change.description), *said]
     if change.verb == "set":
-        name = change.name.replace("_", " ").capitalize()
+        name, book = change.name.replace("_", " ").capitalize(), f"Rule {change.number}. " * bool(change.number)
         parts.append(f"<p>{escape(name)}: <del>{escape(change.before)}</del> → <ins>{escape(change.after)}</ins></p>")
-        parts.append(_p("note", f"Rule {change.number}. {change.was}" if change.number else change.was))
-    elif is_card:
-        parts += [_p("rule", change.name), _p("what", f"{_VERBS[change.verb]}: {change.heading.split()[0]}")]
-        parts += [_p("", change.description), _p("", change.text)]
-        if change.verb in ("add", "replace"):
-            parts.append(_p("note", ", ".join(_properties(change.after))))
-        elif change.verb == "change":
-            parts.append(_lines(change))
-    else:
-        parts.append(_p("what", what))
-        parts.append(_p("", change.text))
-        if not change.description and not change.text and change.verb != "remove":
-            parts.append(_lines(change))
-        parts.append(_p("note", f"In the book: {change.was}" if change.was else ""))
+    elif change.text or not (change.description or said):
+        parts.append(_p("what", f"{_VERBS[change.verb]}: {change.heading}"))
+        parts.append(_p("", change.text) or ("" if change.verb == "remove" else _lines(change)))
+    parts.append(_p("note", book + change.was if change.was else ""))
     if change.cards:
         more = len(change.cards) - _CARDS_NAMED
         parts.append(_p("note", f"Cards: {', '.join(change.cards[:_CARDS_NAMED])}" + f" and {more} more" * (more > 0)))
-    return f'<article class="{"card" if is_card else "change"}">{"".join(parts)}</article>'
+    return f"<article>{''.join(parts)}</article>"
 
 
 def _properties(definition: str) -> list[str]:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from rulelang.outline.catalogue import Catalogue, rule_numbers
 from rulelang.outline.quoting import expression, heading
 from rulelang.syntax import tree as t
-from rulelang.variants.definitions import CARDS, ROUTINES, Found, sort_of, title_of
+from rulelang.variants.definitions import CARDS, ROUTINES, Found, sort_of
 from rulelang.variants.leftovers import called
 
 
@@ -91,7 +91,7 @@ def _rules(catalogue: Catalogue) -> list[Row]:
         if isinstance(found.top, elsewhere) or isinstance(found.node, t.PlayerBlock):
             continue
         if isinstance(found.node, t.Require):
-            under.setdefault(id(rows[-1]), []).append(row(catalogue, found, 1))
+            under.setdefault(id(rows[-1]), []).append(row(catalogue, found._replace(within=()), 1))
         else:
             rows.append(row(catalogue, found))
     return [line for first in _in_book_order(rows) for line in (first, *under.get(id(first), ()))]
@@ -103,7 +103,7 @@ class _Play:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
         self.routines = {found.name: found for found in catalogue.of(*ROUTINES) if not found.within}
-        self.granted = [f for f in catalogue.of(t.Routine) if not f.within and getattr(f.node, "offered", None)]
+        self.granted = [item for item in catalogue.items if isinstance(item, t.Routine)]
         self.seen: set[str] = set()
 
     def routine(self, name: str, depth: int) -> Iterator[Row]:
@@ -119,11 +119,11 @@ class _Play:
 
     def row(self, found: Found, depth: int) -> Row:
         own = row(self.catalogue, found, depth)
-        return Row(own.name, own.sort, own.heading, own.number, self.offers(found.node, found.name), own.place, depth)
+        return evolve(own, text=self.offers(found.node, found.name))
 
     def offers(self, node: t.Node, name: str) -> str:
         actions = [action.text for do in _own_nodes(node) if isinstance(do, t.Do) for action in do.names]
-        actions += [f.name for f in self.granted if getattr(f.node, "offered").text == name]  # noqa: B009
+        actions += [action.name.text for action in self.granted if action.offered and action.offered.text == name]
         return ", ".join(dict.fromkeys(actions))
 
     def inside(self, body: t.Node, depth: int) -> Iterator[Row]:
@@ -158,9 +158,6 @@ def search(catalogue: Catalogue, words: str) -> list[Row]:
         reason = found.node.reason.plain if isinstance(found.node, t.Require) and found.node.reason else ""
         text = _fold(" ".join((own.name or own.heading, own.text, catalogue.description(found).text, reason)))
         if all(word in text for word in wanted):
-            if found.within and not isinstance(found.node, t.Field | t.Zone):
-                title = f"{own.heading} of {title_of(found.within[-1]) or 'a hook'}"
-                own = Row(own.name, own.sort, title, own.number, own.text, own.place)
             rows.append(own)
     return sorted(rows, key=lambda row: not all(word in _fold(row.name) for word in wanted))
 

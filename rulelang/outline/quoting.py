@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import re
+
 from rulelang.diagnostics import Span
 from rulelang.syntax import tree as t
 from rulelang.variants.definitions import Found, sort_of, title_of
+
+_CARD_NAMES = re.compile(r'"(?:[^"\\]|\\.)*"(?:\s*,\s*"(?:[^"\\]|\\.)*")+(?=\s*(?::|$))')
 
 
 def written(node: t.Node) -> str:
@@ -21,6 +25,8 @@ def written(node: t.Node) -> str:
         case t.Path():
             return f"path {' to '.join(map(expression, node.stops))}"
     first, *rest = node.span.text.split("\n")
+    if isinstance(node, t.Card) and len(node.names) == 1 and not node.family:  # it may have been one of several
+        first = _CARD_NAMES.sub(lambda _: expression(node.names[0]), first, count=1)
     line = node.span.source.lines[node.span.line - 1]
     margin = len(line) - len(line.lstrip())
     text = "\n".join([first, *(line[margin:] if line[:margin].isspace() else line for line in rest)])
@@ -47,6 +53,8 @@ def expression(expr: t.Expr) -> str:
 
 def heading(found: Found) -> str:
     """A definition in a few words, such as `action hire(unit)`."""
+    if found.within and isinstance(found.node, t.Routine | t.Require):
+        return f"{heading(found._replace(within=()))} of {title_of(found.within[-1])}"
     node = found.node
     if isinstance(node, t.Hook):
         return hook_heading(node)

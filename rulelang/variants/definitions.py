@@ -130,14 +130,26 @@ def shape(node: object) -> object:
     return tuple(map(shape, node)) if type(node) is tuple else node
 
 
+def copy(node: Any) -> Any:
+    """The same tree in new nodes. Each family needs its own, since its names mean other things in them."""
+    if isinstance(node, t.Node):
+        return evolve(node, **{part.name: copy(getattr(node, part.name)) for part in fields(type(node))[1:]})
+    return tuple(map(copy, node)) if type(node) is tuple else node
+
+
 def split_off(node: t.Node, name: str) -> tuple[t.Nodes, t.Node, t.Nodes]:
     """Of several cards or zones declared together: those before the named one, itself, and those after."""
     if not isinstance(node, t.Card | t.Zone) or len(node.names) == 1:
         return (), node, ()
     several: Any = node
     at = names_of(node).index(name)
+    is_family = isinstance(node, t.Card) and node.family
 
     def part(names: tuple[Any, ...]) -> t.Nodes:
-        return (evolve(several, names=names),) if names else ()
+        if not names:
+            return ()
+        return (
+            evolve(several, names=names, members=copy(several.members)) if is_family else evolve(several, names=names),
+        )
 
     return part(node.names[:at]), part(node.names[at : at + 1])[0], part(node.names[at + 1 :])

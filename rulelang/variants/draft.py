@@ -94,7 +94,9 @@ class Draft:
         matches = [found for found in matches if not isinstance(found.top, CARDS)] or matches
         if len(matches) > 1 and not isinstance(matches[0].node, t.PlayerBlock):
             first, *_ = matches
-            hint = f"say which, as in `change {first.address[0]}:`" if first.within else ""
+            dotted = isinstance(self.statement, t.Remove) and not isinstance(first.top, CARDS)
+            way = f"remove {'.'.join(first.address)}" if dotted else f"change {first.address[0]}:"
+            hint = f"say which, as in `{way}`" if first.within else ""
             labels = [Label(found.node.span, f"this {sort_of(found.node)}") for found in matches[:4]]
             raise fault(f"`{text}` is the name of {len(matches)} things", name.span, hint, *labels)
         return matches[0]
@@ -130,6 +132,10 @@ class Draft:
         hint = suggest(name, known, quote='"' if text else "`")
         if other := next((found for found in self.definitions() if found.name == name), None):
             hint = f"{other.title} is {a(sort_of(other.node))}"
+            if isinstance(other.node, CARDS) and not text:
+                hint += ": write its name in quotes"
+            elif isinstance(other.node, t.Step) and isinstance(self.statement, t.Replace):
+                hint += f": write `replace step {name}:`"
         return fault(f"the game has no {what} {shown}", span, hint or "`rulelang show GAME` lists what there is")
 
     # Changing
@@ -160,6 +166,8 @@ class Draft:
 
     def _conflict(self, address: Address, line: t.Node, claim: _Claim) -> RulelangError:
         first, second = claim.layer.title, self.layer.title
+        if first == second:
+            first, second = claim.layer.name, self.layer.name
         message = f'the variants "{first}" and "{second}" change {_spoken(address)} differently'
         note = "Leave one out, or let one build on the other by naming it after `of` in its first line."
         label = Label(claim.line.span, f"in {first}")
@@ -204,4 +212,4 @@ def a(noun: str) -> str:
 
 
 def _spoken(address: Address) -> str:
-    return " of ".join(part if '"' in part else f"`{part}`" for part in reversed(address))
+    return " of ".join(part if '"' in part or part.startswith("the ") else f"`{part}`" for part in reversed(address))

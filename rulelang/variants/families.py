@@ -10,7 +10,7 @@ from attrs import evolve
 
 from rulelang import limits
 from rulelang.syntax import tree as t
-from rulelang.variants.definitions import split_off
+from rulelang.variants.definitions import copy, split_off
 
 
 def family_members(card: t.Card, items: t.Nodes) -> Iterator[tuple[str, t.Text, tuple[t.Expr, ...]]]:
@@ -43,7 +43,8 @@ def single_out(card: t.Card, pattern: t.Text, values: tuple[t.Expr, ...]) -> t.N
     others = []
     for at, binding in enumerate(own.family):
         rest = t.Binary(binding.source.span, binding.source, "-", fixed[at].source)
-        others.append(evolve(own, family=(*fixed[:at], evolve(binding, source=rest), *own.family[at + 1 :])))
+        family = (*fixed[:at], evolve(binding, source=rest), *own.family[at + 1 :])
+        others.append(evolve(own, family=family, members=copy(own.members)))
     spelt = {binding.name.text: _spelling(value) for binding, value in zip(fixed, values, strict=True)}
     name = "".join(part if isinstance(part, str) else spelt[part.span.text] for part in pattern.parts)
     return (*before, *others, evolve(own, names=(t.Text(pattern.span, (name,)),), family=tuple(fixed)), *after)

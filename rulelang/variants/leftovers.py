@@ -131,6 +131,19 @@ def forget_field(draft: Draft, holder: t.Node, name: str) -> None:
     draft.rewrite(rewriter)
 
 
+def forget_other_tables(draft: Draft) -> None:
+    """Once a variant has changed the number of players, others' scenarios for another number do not apply."""
+    changes = [(edit.after, edit.layer) for edit in draft.edits if isinstance(edit.after, t.Seats)]
+    for seats, layer in changes[-1:]:
+        allowed = range(seats.least.value, (seats.most or seats.least).value + 1)
+        aware = {e.after for e in draft.edits if e.layer is layer or layer.number in e.layer.builds_on}
+        for item in draft.items:
+            lines = item.lines if isinstance(item, t.Scenario) and item not in aware else ()
+            if any(isinstance(line, t.Seats) and line.least.value not in allowed for line in lines):
+                draft.put(found := next(definitions((item,))))
+                draft.record("remove", found, item, None)
+
+
 def cut_paths(draft: Draft, doomed: Callable[[str, str], bool]) -> None:
     """Takes out each link between two spaces for which `doomed` holds."""
 

@@ -13,6 +13,7 @@ from rulelang.syntax import tree as t
 from rulelang.variants.change import change
 from rulelang.variants.definitions import CARDS, ROUTINES, Found, names_of, shape, sort_of, split_off
 from rulelang.variants.draft import Draft, Layer, Repeated, a, fault
+from rulelang.variants.leftovers import forget_other_tables
 from rulelang.variants.removal import remove, remove_path
 from rulelang.variants.steps import add_step, move_step
 from rulelang.variants.texts import warn_of_stale_texts
@@ -57,6 +58,7 @@ def apply_variant(draft: Draft, layer: Layer, statements: t.Nodes) -> list[Diagn
             errors += error.diagnostics
             if len(errors) >= limits.ERRORS:
                 break
+    forget_other_tables(draft)
     warn_of_stale_texts(draft)
     return errors
 
@@ -110,7 +112,7 @@ def _add(draft: Draft, node: t.Node) -> None:
             break  # an ordinary duplicate, for the checker
         if shape(old) == shape(node) and any(edit.after is old for edit in draft.edits):
             raise Repeated
-        hint = f"to change it, write `{_how_to_change(found)}`"
+        hint = _how_to_change(found)
         label = Label(old.span, "it is defined here")
         raise fault(f"the game already has {a(sort_of(old))} {_shown(found)}", node.span, hint, label)
     draft.items += (node,)
@@ -124,8 +126,10 @@ def _shown(found: Found) -> str:
 
 def _how_to_change(found: Found) -> str:
     if isinstance(found.node, t.Setting):
-        return f"set {found.name} = ..."
-    return f"change {found.title}:" if isinstance(found.node, (t.Kind, t.Enum, *CARDS)) else "replace ..."
+        return f"to change it, write `set {found.name} = ...`"
+    if isinstance(found.node, (t.Kind, t.Enum, *CARDS)):
+        return f"to change it, write `change {found.title}:`"
+    return "put `replace` in front, or choose another name"
 
 
 def _set(draft: Draft, line: t.Set) -> None:
