@@ -93,19 +93,22 @@ class _Merge:
         for column in sound:
             if column not in _IDENTITY and (cell := row.get(column)):
                 self._attempt(self._set, design, column, cell)
-        abilities = row.cells.get("abilities")
-        if not abilities or "abilities" not in sound:
-            return
-        if abilities.value == "" and behaviour and row.cells.keys() >= {"kind", "copies", "text"}:
-            message = f'"{design.name}" keeps its abilities, since an empty cell changes nothing'
-            self.report.append(abilities.warning(message, "write none to take them away"))
-        elif text and text == self.deck.cell(design, "text") and behaviour != self.deck.cell(design, "abilities"):
-            message = f'the abilities of "{design.name}" have changed, but its text has not'
-            self.report.append(abilities.warning(message, "change its text, or write none there to use the abilities'"))
-        elif behaviour != self.deck.cell(design, "abilities") and not self.deck.cell(design, "text"):
-            if any(isinstance(member, t.Hook | t.Routine) for member in design.node.members):
-                message = f'nothing on "{design.name}" tells the players of this rule'
-                self.report.append(abilities.warning(message, "only named abilities write a text: give one in `text`"))
+        if "abilities" in sound and (drift := self._drift(design, row, behaviour, text)):
+            self.report.append(row.cells["abilities"].warning(*drift))
+
+    def _drift(self, design: Design, row: Row, behaviour: object, text: object) -> tuple[str, str] | None:
+        """How the card may now say one thing and do another, given its abilities and text before the row."""
+        name, new_text = f'"{design.name}"', self.deck.cell(design, "text")
+        if behaviour and not row.get("abilities") and row.cells.keys() >= {"kind", "copies", "text"}:  # as exported
+            return f"{name} keeps its abilities, since an empty cell changes nothing", "write none to take them away"
+        if behaviour == self.deck.cell(design, "abilities"):
+            return None
+        if text and text == new_text:
+            hint = "change its text, or write none there to have the abilities write it"
+            return f"the abilities of {name} have changed, but its text has not", hint
+        if not new_text and any(isinstance(member, t.Hook | t.Routine) for member in design.node.members):
+            return f"nothing on {name} tells of this rule", "only named abilities write a text: give one in `text`"
+        return None
 
     def _design(self, row: Row, tab_kind: str | None) -> Design | None:
         """The card that the row is about, which is added if it is new."""

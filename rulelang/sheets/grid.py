@@ -47,7 +47,7 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """What a heading or a name comes to, whatever its case and spacing."""
-    return re.sub(r"[\s_-]+", "_", text.strip().casefold())
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", text).strip().casefold())
 
 
 def address(row: int, column: int) -> str:
