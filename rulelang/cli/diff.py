@@ -41,20 +41,22 @@ def command(rules: Rules, page: Path | None, as_json: bool) -> None:
     if not (origin.bundle.variants or origin.bundle.cards or origin.settings):
         raise UsageError(Diagnostic("there is nothing to compare the game with", hint="add `--with VARIANT`"))
     found = changes(Catalogue(origin))
+    descriptions = {layer.title: layer.description for layer in origin.assembly.layers[1:]}
     if page:
-        files.write_whole(page, handout(origin.program.title, found))
+        files.write_whole(page, handout(origin.program.title, found, descriptions))
     if as_json:
         output.print_json({"game": origin.program.title, "changes": [asdict(change) for change in found]})
     else:
-        _print_changes(found)
+        _print_changes(found, descriptions)
     if page:
         output.echo(f"Wrote {page}", err=True)
 
 
-def _print_changes(found: list[Change]) -> None:
+def _print_changes(found: list[Change], descriptions: dict[str, str]) -> None:
     for at, (source, group) in enumerate(groupby(found, lambda change: change.source)):
         own = list(group)
         output.heading("\n" * bool(at) + source)
+        _note(descriptions.get(source, ""), 0)
         for change in own:
             if not change.is_test:
                 output.echo()
@@ -67,7 +69,8 @@ def _print_changes(found: list[Change]) -> None:
 
 
 def print_change(change: Change, *, brief: bool = False) -> None:
-    title = f"{change.source + ' ' if brief else ''}{_VERBS[change.verb]} {change.name if change.verb == 'set' else change.heading}"
+    subject = change.name if change.verb == "set" else change.heading
+    title = f"{change.source + ' ' if brief else ''}{_VERBS[change.verb]} {subject}"
     output.heading(f"  {title}" + (f" (rule {change.number})" if change.number and not brief else ""), change.place)
     _note(change.description)
     if brief and change.verb == "add" and change.sort != "step":
@@ -86,6 +89,6 @@ def print_change(change: Change, *, brief: bool = False) -> None:
         _note(f"Cards touched: {', '.join(change.cards)}" if change.cards else "")
 
 
-def _note(text: str) -> None:
+def _note(text: str, indent: int = 4) -> None:
     for line in textwrap.wrap(text, 110, break_on_hyphens=False):
-        output.echo(f"    {line}")
+        output.echo(" " * indent + line)

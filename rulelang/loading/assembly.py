@@ -81,7 +81,8 @@ class _Assembling:
         first = header(self.tree(name))
         base = layers.get(self.bundle.bases.get(name, ""))
         builds_on = base.builds_on | {base.number} if base else frozenset()
-        layer = layers[name] = Layer(len(layers), name, first.title.plain if first else stem(name), builds_on)
+        title, description = (first.title.plain, first.span.description.text) if first else (stem(name), "")
+        layer = layers[name] = Layer(len(layers), name, title, builds_on, description)
         self.sheets = []
         items = self.flatten(name, layer.number, first)
         before = set(self.sources)

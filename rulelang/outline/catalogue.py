@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -142,6 +143,11 @@ def _holders(inside: list[Found], item: t.Node, node: t.Node) -> list[Found]:
         return sides[-1:] or [found for found in inside if found.node is item]
     around = [found for found in inside if holds(found.node.span, node.span)]
     return around[-1:] or inside[:1] or [Found(", ".join(names_of(item)), item)]
+
+
+def fold(text: str) -> str:
+    """The same for two ways of typing a name."""
+    return unicodedata.normalize("NFC", text).casefold().replace("_", " ")
 
 
 def rule_numbers(number: str) -> list[tuple[int, str]]:

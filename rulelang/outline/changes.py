@@ -65,7 +65,8 @@ def describe_all(catalogue: Catalogue, edits: list[Edit]) -> list[Change]:
             old = found.pop()
             before, after = (f"{a}\n{b}".strip() for a, b in ((old.before, change.before), (old.after, change.after)))
             notes = " ".join(dict.fromkeys((old.description, change.description))).strip()
-            change = evolve(old, before=before, after=after, description=notes, said=old.said + change.said)
+            said = old.said + change.said if old.said and change.said else []
+            change = evolve(old, before=before, after=after, description=notes, said=said)
         found.append(change)
         last = key
     return found
@@ -112,28 +113,31 @@ def _describe(catalogue: Catalogue, edit: Edit) -> Change:
         was,
         catalogue.card_text(subject) if edit.verb != "remove" or not edit.whole else "",
         _cards_touched(catalogue, edit, subject),
-        [said] if (said := _in_words(edit)) else [],
+        [] if (said := _in_words(edit)) is None else [said],
         _is_explained(edit),
     )
 
 
-def _in_words(edit: Edit) -> str:
+def _in_words(edit: Edit) -> str | None:
+    """Empty if the card's text tells it, and None if only the line itself does."""
     match edit.before, edit.after:
         case None, t.Setting() as new:
             return f"{_capital(edit.subject)}: {expression(new.value)}"
         case _, t.Seats() as seats:
             return f"For {seats.span.text.removeprefix('players').strip()} players."
-        case _, t.Require(reason=t.Text() as reason) if all(isinstance(part, str) for part in reason.parts):
-            return f"{_capital(reason.plain)}."
+        case _, t.Require(reason=t.Text() as reason):
+            return f"New limit on {edit.subject.replace('_', ' ')}: “{reason.plain}”"
         case t.Require(reason=t.Text() as reason), None:
-            return f"It no longer matters that {reason.plain}."
+            return f"No longer a limit on {edit.subject.replace('_', ' ')}: “{reason.plain}”"
         case (None, t.Path() as path) | (t.Path() as path, None):
             return f"{'A path' if edit.after else 'No path'}: {' – '.join(stop.plain for stop in path.stops)}"
         case t.Property() as old, t.Property() as new if new.name.text != "text":
             return f"{_capital(new.name.text)}: {expression(old.value)} → {expression(new.value)}"
         case None, t.Property() as new if new.name.text != "text":
             return f"{_capital(new.name.text)}: {expression(new.value)}"
-    return ""
+        case _, t.Property() | t.Use() if edit.sort in ("card", "side"):
+            return ""
+    return None
 
 
 def _capital(words: str) -> str:

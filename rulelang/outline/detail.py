@@ -5,7 +5,7 @@ from __future__ import annotations
 from attrs import frozen
 
 from rulelang.diagnostics import Diagnostic, UsageError, suggest
-from rulelang.outline.catalogue import Catalogue, Mention, rule_numbers
+from rulelang.outline.catalogue import Catalogue, Mention, fold, rule_numbers
 from rulelang.outline.changes import Change, describe_all
 from rulelang.outline.overview import setting_value
 from rulelang.outline.quoting import heading, hook_heading, written
@@ -64,9 +64,6 @@ def _overrides(found: Found) -> bool:
 
 
 def _matches(catalogue: Catalogue, name: str) -> list[Found]:
-    def fold(text: str) -> str:
-        return text.casefold().replace("_", " ")
-
     entries = catalogue.entries
     if name[:1].isdigit() and len(wanted := rule_numbers(name)) == 1 and name.rstrip(".") == "{}{}".format(*wanted[0]):
         number, letter = wanted[0]

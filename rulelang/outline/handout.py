@@ -21,6 +21,7 @@ section { margin-bottom: 4mm }
 article { break-inside: avoid; margin: 0 0 2.5mm; padding-left: 2.5mm; border-left: 2pt solid #d8d2c4 }
 article.card { border: .75pt solid #999; border-radius: 2mm; padding: 1.5mm 2.5mm }
 p { margin: 0 0 .6mm; white-space: pre-line }
+.intro { font-style: italic; margin-bottom: 2mm }
 .rule { font-weight: bold }
 .note, .what { font: .8em/1.35 system-ui, sans-serif; color: #555 }
 pre { font: .76em/1.3 ui-monospace, Consolas, monospace; margin: .5mm 0; white-space: pre-wrap }
@@ -33,10 +34,12 @@ _CARDS = ("card", "side")
 _CARDS_NAMED = 12
 
 
-def handout(game: str, changes: list[Change]) -> str:
+def handout(game: str, changes: list[Change], descriptions: dict[str, str]) -> str:
+    """`descriptions` holds what each variant says of itself, by its title."""
     shown = [change for change in changes if _is_for_players(change)]
     sections = [
         f"<section><h2>{escape('At this table' if source == '--set' else source)}</h2>\n"
+        + _p("intro", descriptions.get(source, ""))
         + "\n".join(map(_article, group))
         + "</section>"
         for source, group in groupby(shown, lambda change: change.source)
@@ -67,7 +70,7 @@ def _article(change: Change) -> str:
         facts += _properties(change.after) if change.verb in ("add", "replace") else []
         parts = [f'<p><b>{escape(change.name)}</b> <span class="note">{escape(", ".join(facts))}</span></p>']
         parts += [_p("", change.description), _p("", change.text), *said]
-        parts += [_lines(change)] if change.verb == "change" and not said and not change.text else []
+        parts += [_lines(change)] if change.verb == "change" and not (said or change.description) else []
         return f'<article class="card">{"".join(parts)}</article>'
     parts = [_p("rule", change.description), *said]
     if change.verb == "set":

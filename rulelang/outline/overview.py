@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from attrs import Factory, evolve, frozen
 
-from rulelang.outline.catalogue import Catalogue, rule_numbers
+from rulelang.outline.catalogue import Catalogue, fold, rule_numbers
 from rulelang.outline.quoting import expression, heading
 from rulelang.syntax import tree as t
 from rulelang.variants.definitions import CARDS, ROUTINES, Found, sort_of
@@ -151,16 +151,12 @@ def _own_nodes(outer: t.Node) -> Iterator[t.Node]:
 
 def search(catalogue: Catalogue, words: str) -> list[Row]:
     """What has all the words in its name, description or text; those with them in the name first."""
-    wanted = _fold(words).split()
+    wanted = fold(words).split()
     rows = []
     for found in catalogue.entries:
         own = row(catalogue, found)
         reason = found.node.reason.plain if isinstance(found.node, t.Require) and found.node.reason else ""
-        text = _fold(" ".join((own.name or own.heading, own.text, catalogue.description(found).text, reason)))
+        text = fold(" ".join((own.name or own.heading, own.text, catalogue.description(found).text, reason)))
         if all(word in text for word in wanted):
             rows.append(own)
-    return sorted(rows, key=lambda row: not all(word in _fold(row.name) for word in wanted))
-
-
-def _fold(text: str) -> str:
-    return text.casefold().replace("_", " ")
+    return sorted(rows, key=lambda row: not all(word in fold(row.name) for word in wanted))

@@ -77,13 +77,13 @@ def _target(draft: Draft, target: t.Name | t.Text, line: t.Node) -> Found:
     if isinstance(target, t.Text):
         return draft.find(target, "card", *CARDS)
     if target.text == "player":
-        blocks = draft.definitions(t.PlayerBlock)
+        blocks = draft.named("player", t.PlayerBlock)
         if not blocks:
-            draft.items += (t.PlayerBlock(target.span, ()),)
-            blocks = draft.definitions(t.PlayerBlock)
+            draft.append(t.PlayerBlock(target.span, ()))
+            blocks = draft.named("player", t.PlayerBlock)
         return player_block(blocks, _labels(line))
     sorts: tuple[type[t.Node], ...] = (t.Kind, t.Ability, t.Enum, t.Step, *ROUTINES)
-    if not any(found.name == target.text for found in draft.definitions(*sorts)):
+    if not draft.named(target.text, *sorts):
         sorts += tuple(_ADVICE)
     return draft.find(target, "definition", *sorts)
 
@@ -184,11 +184,11 @@ def _change_game(draft: Draft, line: t.Node) -> None:
         for name in names_of(line):
             new = split_off(line, name)[1]
             draft.claim((name,), new)
-            olds = [old for old in draft.definitions(type(line)) if old.name == name and not old.within]
+            olds = [old for old in draft.named(name, type(line)) if not old.within]
             if olds:
                 draft.put(olds[0], _inheriting(new, olds[0].node))
             else:
-                draft.items += (new,)
+                draft.append(new)
             draft.record("replace" if olds else "add", Found(name, new), olds[0].node if olds else None, new)
         return
 

@@ -25,6 +25,7 @@ class Layer:
     """Its file."""
     title: str
     builds_on: frozenset[int] = frozenset()
+    description: str = ""
 
 
 @frozen(eq=False)
@@ -72,24 +73,43 @@ class Draft:
     warnings: list[Diagnostic] = Factory(list)
     _claims: dict[str, list[_Claim]] = Factory(dict)
     _inside: dict[t.Node, list[Found]] = Factory(dict)
+    _by_name: dict[str, list[Found]] = Factory(dict)
+    _indexed: t.Nodes = ()
+    """The items that the two tables above describe."""
 
     # Finding
 
+    def _index(self, gone: Iterable[t.Node], new: Iterable[t.Node]) -> None:
+        for item in gone:
+            for found in self._inside.pop(item):
+                self._by_name[found.name].remove(found)
+        for item in new:
+            self._inside[item] = list(definitions((item,)))
+            for found in self._inside[item]:
+                self._by_name.setdefault(found.name, []).append(found)
+        self._indexed = self.items
+
+    def _catch_up(self) -> None:
+        if self._indexed is not self.items:
+            self._index(self._inside.keys() - self.items, [item for item in self.items if item not in self._inside])
+
     def definitions(self, *sorts: type[t.Node]) -> list[Found]:
-        for item in self.items:
-            if item not in self._inside:
-                self._inside[item] = list(definitions((item,)))
+        self._catch_up()
         return [found for item in self.items for found in self._inside[item] if isinstance(found.node, sorts or t.Node)]
+
+    def named(self, name: str, *sorts: type[t.Node]) -> list[Found]:
+        self._catch_up()
+        return [found for found in self._by_name.get(name, ()) if isinstance(found.node, sorts or t.Node)]
 
     def find(self, name: t.Name | t.Text, what: str, *sorts: type[t.Node]) -> Found:
         """The outermost definition of that name among those sorts."""
         text = name.text if isinstance(name, t.Name) else name.plain
-        known = self.definitions(*sorts)
-        matches = [found for found in known if found.name == text]
+        matches = self.named(text, *sorts)
         if not matches and t.Card in sorts:
-            return self._find_in_family(text, name.span, known)
+            return self._find_in_family(text, name.span)
         if not matches:
-            raise self.missing(what, text, name.span, (found.name for found in known), isinstance(name, t.Text))
+            known = (found.name for found in self.definitions(*sorts))
+            raise self.missing(what, text, name.span, known, isinstance(name, t.Text))
         matches = [found for found in matches if not found.within] or matches
         matches = [found for found in matches if not isinstance(found.top, CARDS)] or matches
         if len(matches) > 1 and not isinstance(matches[0].node, t.PlayerBlock):
@@ -101,8 +121,8 @@ class Draft:
             raise fault(f"`{text}` is the name of {len(matches)} things", name.span, hint, *labels)
         return matches[0]
 
-    def _find_in_family(self, name: str, span: Span, known: list[Found]) -> Found:
-        names = [found.name for found in known]
+    def _find_in_family(self, name: str, span: Span) -> Found:
+        names = []
         vague = None
         for card in self.items:
             if isinstance(card, t.Card) and card.family:
@@ -110,14 +130,14 @@ class Draft:
                 for member, pattern, values in members:
                     if member == name:
                         self.swap(card, card, families.single_out(card, pattern, values))
-                        return next(found for found in self.definitions(t.Card) if found.name == name)
+                        return self.named(name, t.Card)[0]
                 names += [member for member, _, _ in members]
                 vague = card if not members and families.may_belong(name, card) else vague
         if vague:
             hint = f'name the whole family, "{vague.names[0].plain}", or declare this card on its own'
             label = Label(vague.names[0].span, "its names are worked out when the game is checked")
             raise fault(f'"{name}" cannot be told from the rest of its family', span, hint, label)
-        raise self.missing("card", name, span, names, True)
+        raise self.missing("card", name, span, [*names, *(found.name for found in self.definitions(*CARDS))], True)
 
     def missing(self, what: str, name: str, span: Span, known: Iterable[str], text: bool = False) -> Exception:
         """The error for a target that is not there, which may be because another variant took it away."""
@@ -130,7 +150,7 @@ class Draft:
                     f"the {edit.sort} {shown} has been removed", span, "", Label(edit.span, f"by {edit.layer.title}")
                 )
         hint = suggest(name, known, quote='"' if text else "`")
-        if other := next((found for found in self.definitions() if found.name == name), None):
+        if other := next(iter(self.named(name)), None):
             hint = f"{other.title} is {a(sort_of(other.node))}"
             if isinstance(other.node, CARDS) and not text:
                 hint += ": write its name in quotes"
@@ -175,9 +195,16 @@ class Draft:
 
     def swap(self, top: t.Node, old: t.Node, new: t.Nodes) -> None:
         """Puts the new nodes in the place of an old one, which is the item `top` or stands inside it."""
+        self._catch_up()
         at = self.items.index(top)
         swapped = rewrite((top,), lambda node: new if node is old else None)
-        self.items = (*self.items[:at], *swapped, *self.items[at + 1 :])
+        self.items = self.items[:at] + swapped + self.items[at + 1 :]
+        self._index((top,), swapped)
+
+    def append(self, item: t.Node) -> None:
+        self._catch_up()
+        self.items += (item,)
+        self._index((), (item,))
 
     def put(self, found: Found, *new: t.Node) -> None:
         """Puts the new nodes in the place of a definition, leaving any that were declared together with it."""

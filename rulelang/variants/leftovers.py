@@ -8,7 +8,7 @@ from attrs import evolve
 
 from rulelang.diagnostics import Label
 from rulelang.syntax import tree as t
-from rulelang.variants.definitions import CARDS, Found, Rewriter, definitions, rewrite, sort_of, title_of
+from rulelang.variants.definitions import CARDS, Found, Rewriter, definitions, rewrite, sort_of, split_off, title_of
 from rulelang.variants.draft import Draft
 
 
@@ -16,7 +16,9 @@ def forget(draft: Draft, found: Found) -> None:
     node = found.node
     if isinstance(node, CARDS):
         cut_paths(draft, lambda a, b: found.name in (a, b))
-        draft.rewrite(lambda n: () if isinstance(n, t.SharedSide) and n.name.plain == found.name else None)
+        for card in [item for item in draft.items if isinstance(item, CARDS)]:
+            for shared in [m for m in card.members if type(m) is t.SharedSide and m.name.plain == found.name][:1]:
+                draft.swap(card, shared, ())
     elif isinstance(node, t.Kind):
         _forget_kind(draft, found.name)
     elif isinstance(node, t.Field | t.Zone):
@@ -24,9 +26,8 @@ def forget(draft: Draft, found: Found) -> None:
     elif isinstance(node, t.Ability):
         _drop(draft, lambda n: isinstance(n, t.Use) and n.name.text == found.name)
     if isinstance(node, t.Routine | t.Group | t.Step | t.Ability):
-        left = {other.name for other in draft.definitions(t.Routine, t.Group, t.Step)}
         for inner in definitions((node,)):
-            if inner.name not in left:
+            if not draft.named(inner.name, t.Routine, t.Group, t.Step):
                 _forget_routine(draft, inner)
 
 
@@ -95,17 +96,19 @@ def _forget_kind(draft: Draft, name: str) -> None:
     for item in draft.items:
         if isinstance(item, t.Kind | t.Display) and item.name.text in family:
             draft.items = tuple(other for other in draft.items if other is not item)
-    while cards := [f for f in draft.definitions(*CARDS) if isinstance(f.node, CARDS) and f.node.kind.text in family]:
-        draft.put(cards[0])
-        draft.record("remove", cards[0], cards[0].node, None)
-        forget(draft, cards[0])
+    for card in draft.definitions(*CARDS):
+        if isinstance(card.node, CARDS) and card.node.kind.text in family:
+            for found in draft.named(card.name, *CARDS):  # afresh, since each removal changes the tree
+                draft.put(found)
+                draft.record("remove", found, split_off(found.node, found.name)[1], None)
+                forget(draft, found)
 
 
 def forget_field(draft: Draft, holder: t.Node, name: str) -> None:
     """Cards and narrower kinds stop giving a value to a field that is gone, and displays stop hiding it."""
     family = _kinds_under(draft, holder.name.text) if isinstance(holder, t.Kind) else set()
     if isinstance(holder, t.Kind) and holder.parent:
-        above = [f for f in draft.definitions(t.Field) if f.name == name and isinstance(f.top, t.Kind)]
+        above = [f for f in draft.named(name, t.Field) if isinstance(f.top, t.Kind)]
         if any(holder.name.text in _kinds_under(draft, f.address[0]) for f in above):
             return  # only a default has gone
     shown = family or {"Player" if isinstance(holder, t.PlayerBlock) else "game"}
@@ -157,4 +160,5 @@ def cut_paths(draft: Draft, doomed: Callable[[str, str], bool]) -> None:
             runs[-1].append(stop)
         return tuple(t.Path(node.span, tuple(run)) for run in runs if len(run) > 1) if len(runs) > 1 else None
 
-    draft.rewrite(rewriter)
+    for roads in [item for item in draft.items if type(item) is t.Map]:
+        draft.swap(roads, roads, rewrite((roads,), rewriter))

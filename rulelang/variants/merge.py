@@ -98,11 +98,9 @@ def _rivals(node: t.Node) -> tuple[type[t.Node], ...]:
 
 def _add(draft: Draft, node: t.Node) -> None:
     names = names_of(node)
-    rivals = _rivals(node)
-    for old in draft.items if names and not isinstance(node, t.PlayerBlock) else ():
-        if not isinstance(old, rivals) or not (shared := [name for name in names_of(old) if name in names]):
-            continue
-        found = Found(shared[0], old)
+    clashes = [found for name in names for found in draft.named(name, *_rivals(node)) if not found.within]
+    for found in clashes if not isinstance(node, t.PlayerBlock) else ():
+        old = found.node
         if isinstance(old, t.Map) and isinstance(node, t.Map):
             draft.put(found, evolve(old, paths=old.paths + node.paths))
             for path in node.paths:
@@ -115,7 +113,7 @@ def _add(draft: Draft, node: t.Node) -> None:
         hint = _how_to_change(found)
         label = Label(old.span, "it is defined here")
         raise fault(f"the game already has {a(sort_of(old))} {_shown(found)}", node.span, hint, label)
-    draft.items += (node,)
+    draft.append(node)
     event = getattr(node, "event", None)
     draft.record("add", Found(", ".join(names) or (event.name.text if event else ""), node), None, node)
 

@@ -35,13 +35,13 @@ def remove(draft: Draft, line: t.Remove) -> None:
 
 
 def _holder(draft: Draft, name: t.Name, member: t.Name) -> Found:
-    if name.text in ("player", "Player") and (blocks := draft.definitions(t.PlayerBlock)):
+    if name.text in ("player", "Player") and (blocks := draft.named("player", t.PlayerBlock)):
         return player_block(blocks, [member.text])
     return draft.find(name, "kind", t.Kind, t.Enum, t.Ability)
 
 
 def _enum_with(draft: Draft, name: str) -> Found | None:
-    if any(found.name == name for found in draft.definitions(*_BY_NAME)):
+    if draft.named(name, *_BY_NAME):
         return None
     enums = [item for item in draft.items if isinstance(item, t.Enum)]
     return next((Found(e.name.text, e) for e in enums if any(member.text == name for member in e.members)), None)

@@ -12,12 +12,11 @@ from rulelang.variants.leftovers import called
 def add_step(draft: Draft, line: t.AddStep) -> None:
     name = line.name.text
     top, anchor = _anchor(draft, line.anchor)
-    for old in draft.definitions(t.Step, *ROUTINES):
-        if old.name == name:
-            if draft.repeats((title_of(top), name), line):
-                raise Repeated
-            label = Label(old.node.span, "it is defined here")
-            raise fault(f"the game already has a `{name}`", line.name.span, "give this step another name", label)
+    if olds := draft.named(name, t.Step, *ROUTINES):
+        if draft.repeats((title_of(top), name), line):
+            raise Repeated
+        label = Label(olds[0].node.span, "it is defined here")
+        raise fault(f"the game already has a `{name}`", line.name.span, "give this step another name", label)
     draft.claim((title_of(top) or str(top.span), name), line)
     step = t.Step(line.span, line.name, line.body)
     draft.swap(top, anchor, (step, anchor) if line.word == "before" else (anchor, step))
@@ -39,7 +38,7 @@ def move_step(draft: Draft, line: t.MoveStep) -> None:
 
 def _anchor(draft: Draft, name: t.Name) -> tuple[t.Node, t.Node]:
     """The step of that name, or else the one call of the phase or rule of that name; with the item that holds it."""
-    if not any(found.name == name.text for found in draft.definitions(t.Step)):
+    if not draft.named(name.text, t.Step):
         items = [item for item in draft.items if not isinstance(item, t.Scenario)]
         calls = [(item, node) for item in items for node in t.walk(item) if called(node) == name.text]
         if len(calls) == 1:

@@ -127,7 +127,7 @@ def test_the_handout_tells_the_rules_and_keeps_text_as_text(run, variant):
     page = Path("rules.html").read_text(encoding="utf-8")
     assert "Hiring is free, and unlimited." in page
     assert "Feeds &lt;i&gt;everyone&lt;/i&gt; &amp; more." in page
-    assert "<b>" not in page and "scenario" not in page
+    assert "<b>Cook" not in page and "scenario" not in page
 
 
 def test_a_new_game_passes_its_tests(run):
