@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -65,7 +66,7 @@ class Span(NamedTuple):
         while at >= 0 and (line := self.source.lines[at].strip()).startswith("##"):
             found.append(line.lstrip("#").strip())
             at -= 1
-        text = " ".join(reversed(found))
+        text = unicodedata.normalize("NFC", " ".join(reversed(found))).replace("\xa0", " ")
         numbered = re.match(r"(\d+[a-z]?(?:\s*[,-]\s*\d+[a-z]?)*)\.\s+(.*)", text)
         return Description(numbered[1], numbered[2]) if numbered else Description("", text)
 

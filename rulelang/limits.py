@@ -14,7 +14,7 @@ PLAYERS = 20
 STATE_SLOTS = 1_000_000
 LIST_LENGTH = 100_000
 TEXT_LENGTH = 10_000
-STEPS = 1_000_000
+STEPS = 5_000_000
 """Turns of loops, and calls that may recur, between two decisions."""
 CALL_DEPTH = 20_000
 SET_SEARCH = 50_000

@@ -119,7 +119,7 @@ class Cond(Expr):
 
 @frozen(eq=False)
 class Loop(Expr):
-    """`word` is one of: where, each, total, any, count, first."""
+    """`word` is one of: where, each, total, any, count, first, most, least, sorted."""
 
     word: str
     source: Expr
@@ -167,6 +167,13 @@ class Assign(Stmt):
     value: Expr
     always: bool = False
     """It runs even while a scenario skips ahead."""
+
+
+@frozen(eq=False)
+class Declare(Stmt):
+    """Makes a name, as none, unless it is there already."""
+
+    var: Var
 
 
 @frozen(eq=False)

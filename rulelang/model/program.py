@@ -54,7 +54,6 @@ class Picking:
     """How the engine judges a set that is being picked."""
 
     span: Span
-    prompt: str
     test: Proc | None = None
     """(args, chosen): the set is legal."""
     bound: Proc | None = None
@@ -90,6 +89,7 @@ class Routine:
     turns: list[Proc] = Factory(list)
     """For `turn`: the body of each `turns`."""
     points: dict[Moment, Point] = Factory(dict)
+    built_in: bool = False
     scoped: bool = False
     """Something refers to its running: `during`, `until`, a limit or `end`."""
     ended: bool = False
@@ -97,6 +97,8 @@ class Routine:
     used_slot: int = 0
     # Set by weaving:
     entry: Proc | None = None
+    core: Proc | None = None
+    """Its own body, or the choice among its overrides."""
     allowed: Proc | None = None
     refusal: Proc | None = None
     """Gives the first Refusal that applies to its arguments."""
@@ -304,6 +306,11 @@ class Program:
     pickings: list[tuple[Picking, list[Var], Var, list[Expr]]] = Factory(list)
     """For each `such that`: the names that it reads, the set's name and the condition."""
     settle: Proc | None = None
+    used_slots: list[int] = Factory(list)
+    """Where the uses of limits are counted."""
+    reference_slots: list[int] = Factory(list)
+    """The fields that can hold pieces."""
+    private_fields: list[tuple[Thing, Field]] = Factory(list)
     references: list[tuple[Span, Any]] = Factory(list)
     """Each use of a name and what it means: a Var, Field, ZoneDef, Kind, Thing, Face, Routine, Ability, Die or Setting."""
     warnings: list[Diagnostic] = Factory(list)
@@ -315,3 +322,10 @@ class Program:
 
     def proc(self, index: int) -> Proc:
         return self.procs[index - FIRST_PROC]
+
+    def guards(self, works: Works | None, ability: Ability | None, hook: Hook | None = None) -> tuple[int, ...]:
+        """The functions that say whether a card's hook works: its `while`, `works`, and its ability's switch."""
+        blanking = self.routines["works"]
+        blankable = (blanking.points or not blanking.built_in) and not (hook and hook.point.routine is blanking)
+        procs = works and works.guard, blankable and blanking.entry, ability and ability.switch.allowed
+        return tuple(proc.index for proc in procs if proc)

@@ -17,7 +17,9 @@ PENDING_ENDS = 11
 GRAPH = 12
 RANDOM_USES = 13
 PLAYER_COUNT = 14
-FIXED = 15
+TITLES = 15
+"""Those of the seats that the rules run."""
+FIXED = 16
 
 EVERY_SEAT = -1
 """The mask of who knows an open piece."""

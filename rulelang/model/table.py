@@ -30,6 +30,8 @@ class Field:
     private: bool = False
     changes: bool = False
     """Some rule sets it."""
+    width: int = 1
+    """How many slots it takes. A private field has as many again, for the options of a secret choice."""
     sided: bool = False
     """It never changes, but differs between the sides of some piece."""
 
@@ -60,6 +62,7 @@ class Zone:
     """The seats that see what enters it, if that never changes."""
     accepts: frozenset[Thing] = frozenset()
     """The pieces that it may hold whichever side is up."""
+    has_copies: bool = False
     shows_top: bool = False
     refill: Zone | None = None
 
@@ -104,7 +107,7 @@ class Thing:
     """A player, piece, space or enum member. Each game subclasses it, with an attribute for each field and zone."""
 
     __slots__ = (
-        "at", "bit", "changing", "face", "faces", "home", "hooks", "id", "kind", "known", "mine", "name", "ordinal",
+        "at", "bit", "changing", "face", "faces", "has_twins", "home", "hooks", "id", "kind", "known", "mine", "name", "ordinal",
         "owner", "pool", "salt", "side", "zones",
     )  # fmt: skip
 
@@ -130,6 +133,7 @@ class Thing:
         """A member's place in its enum, a player's seat or a piece's copy, from 0."""
         self.bit = 0
         """A player's bit in masks of seats."""
+        self.has_twins = False
         self.zones: tuple[Zone, ...] = ()
         self.changing: tuple[int, ...] = ()
         """The slots of its fields."""

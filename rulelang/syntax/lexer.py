@@ -10,8 +10,51 @@ from rulelang import limits
 from rulelang.diagnostics import Diagnostic, Source, Span
 
 RESERVED = frozenset(
-    "and or not is in if then otherwise where true false none this me it can roll during total highest lowest each top "
-    "let for repeat while stop nothing move shuffle reveal say try end step turns until require costs choose may do".split()
+    [
+        "and",
+        "or",
+        "not",
+        "is",
+        "in",
+        "if",
+        "then",
+        "otherwise",
+        "where",
+        "true",
+        "false",
+        "none",
+        "this",
+        "me",
+        "it",
+        "can",
+        "roll",
+        "during",
+        "total",
+        "highest",
+        "lowest",
+        "each",
+        "top",
+        "let",
+        "for",
+        "repeat",
+        "while",
+        "stop",
+        "nothing",
+        "move",
+        "shuffle",
+        "reveal",
+        "say",
+        "try",
+        "end",
+        "step",
+        "turns",
+        "until",
+        "require",
+        "costs",
+        "choose",
+        "may",
+        "do",
+    ]
 )
 """Words that never name a thing, since they begin or join statements and expressions. Actions may have these names."""
 

@@ -85,7 +85,9 @@ class _Run:
                 continue
             if rest or word in RESERVED or not following or following.value not in _AFTER_NAME:
                 return phrase, end - at
-            if (following.value == ":" and word in _BEFORE_COLON) or not self.takes("NAME"):
+            if following.value in "([" and following.span.column > tokens[at].span.end_column:
+                return phrase, 1
+            if (following.value in ":," and word in _BEFORE_COLON) or not self.takes("NAME"):
                 return phrase, 1
         return None
 

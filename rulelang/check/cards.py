@@ -1,0 +1,272 @@
+"""Declares cards, sides and spaces, makes their pieces, and works out what is printed on them."""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+import math
+from typing import Any
+
+from attrs import Factory, define
+
+from rulelang import limits
+from rulelang.check import builtins
+from rulelang.check import operators as op
+from rulelang.check.constants import evaluate
+from rulelang.check.context import Context, Problem, Scope, article, twice
+from rulelang.check.expressions import Expressions
+from rulelang.check.table import Members, each, give_zones, new_thing, too_large
+from rulelang.diagnostics import Span, suggest
+from rulelang.model import ir
+from rulelang.model import types as ty
+from rulelang.model.operations import spell
+from rulelang.model.table import Face, Field, Thing, Zone, ZoneDef
+from rulelang.syntax import tree as t
+
+
+@define(eq=False)
+class Design:
+    """One `Kind "Name":` block, which may stand for several faces."""
+
+    kind: ty.Kind
+    span: Span
+    members: t.Nodes
+    family: list[ir.Var] = Factory(list)
+    faces: dict[Face, dict[ir.Var, Any]] = Factory(dict)
+    """Each face, with the values of the family's names."""
+    properties: dict[str, t.Property] = Factory(dict)
+
+
+class Cards:
+    def __init__(self, c: Context, members: Members) -> None:
+        self.c = c
+        self.designs: list[Design] = []
+        self.design_of: dict[Face, Design] = {}
+        self.front_of: dict[Face, Face] = {}
+        self.defaults: dict[ty.Kind, dict[str, t.Expr]] = {}
+        for kind, lines in members.items():
+            own = {line.name.text: line.default for line in each(lines, t.Field) if line.default}
+            self.defaults[kind] = (self.defaults[kind.parent] if kind.parent else {}) | own
+        self.checked: dict[tuple[t.Expr, ty.Kind], tuple[ir.Var, ir.Expr]] = {}
+        self.working: set[tuple[Face, Field]] = set()
+
+    def declare(self, items: t.Nodes) -> None:
+        c = self.c
+        for item in items:
+            if isinstance(item, t.Card | t.Side):
+                with c.attempt():
+                    self._design(item)
+        for design in self.designs:
+            for shared in each(design.members, t.SharedSide):
+                with c.attempt():
+                    side = c.face(shared.name)
+                    for face in design.faces:
+                        self._add_side(face, side, shared.span)
+        homes = {}
+        for face in self.design_of:
+            with c.attempt():
+                if not face.is_side:
+                    homes[face] = self._make_pieces(face)
+        for face in [*self.design_of, *(thing.face for thing in c.program.things if thing.face not in self.design_of)]:
+            self._fill(face)
+        for face, each_player in homes.items():
+            with c.attempt():
+                self._house(face, each_player)
+        self._check_defaults()
+        for path in (path for block in each(items, t.Map) for path in block.paths):
+            with c.attempt():
+                c.program.paths += itertools.pairwise([self._space(stop) for stop in path.stops])
+
+    # Faces
+
+    def _design(self, node: t.Card | t.Side, front: Face | None = None) -> None:
+        c = self.c
+        kind = c.kind(node.kind)
+        if not (kind.is_a(ty.PIECE) or (kind.is_a(ty.SPACE) and isinstance(node, t.Card))):
+            raise Problem(f"there are no cards of {kind}", node.kind.span, "name a kind of piece or space")
+        design = Design(kind, node.span, node.members)
+        for line in each(node.members, t.Property):
+            with c.attempt():
+                name, known = line.name.text, [*c.program.fields[kind], *builtins.PROPERTIES]
+                if name not in known:
+                    raise Problem(f"{kind} has no field `{name}`", line.name.span, suggest(name, known))
+                if name in design.properties:
+                    raise twice(f"`{name}`", line.name.span, design.properties[name].span)
+                if name in ("copies", "home", "back") and (isinstance(node, t.Side) or kind.is_a(ty.SPACE)):
+                    raise Problem(f"only a piece's front gives `{name}`", line.name.span, "remove this line")
+                c.refer(line.name.span, c.program.fields[kind].get(name))
+                design.properties[name] = line
+        scope = Scope("", pure="a card's name")
+        ranges = []
+        for binding in (node.family or ()) if isinstance(node, t.Card) else ():
+            source = Expressions(c, Scope("", pure="a family")).list(binding.source)
+            ranges.append(evaluate(c, source, binding.span))
+            design.family.append(
+                scope.add(ir.Var(c.plain_name(binding.name), op.item_type(source), binding.span, True))
+            )
+        names = node.names if isinstance(node, t.Card) else (node.name,)
+        if len(c.program.faces) + len(names) * math.prod(map(len, ranges)) > limits.PIECES:
+            raise Problem(f"the game has more than {limits.PIECES:,} cards", node.span)
+        self.designs.append(design)
+        for written in names:
+            text = Expressions(c, scope).text(written)
+            for values in itertools.product(*ranges):
+                env = dict(zip(design.family, values, strict=True))
+                name = spell(evaluate(c, text, written.span, env))
+                if not name.strip() or not name.isprintable() or name != name.strip():
+                    raise Problem("a name is one line of text, with no space at either end", written.span)
+                if name in c.program.faces:
+                    raise twice(f'"{name}"', written.span, c.program.faces[name].span)
+                face = c.program.faces[name] = Face(name, kind, node.span, is_side=isinstance(node, t.Side))
+                design.faces[face], self.design_of[face] = env, design
+                if front:
+                    self.front_of[face] = front
+                    self._add_side(front, face, node.span)
+        for side in each(node.members, t.Side):
+            if len(design.faces) != 1:
+                raise Problem(
+                    "these cards would share one side's name", side.span, 'declare it apart, and write side "Name"'
+                )
+            first = next(iter(design.faces))
+            self._design(side, front or first)
+
+    def _add_side(self, face: Face, side: Face, span: Span) -> None:
+        front = self.front_of.get(face, face)
+        if not (front.kind.is_a(ty.PIECE) and side.kind.is_a(ty.PIECE)) or front.is_side:
+            raise Problem("only a piece's front has sides", span)
+        if side is not front and side not in front.sides:
+            front.sides.append(side)
+
+    # Values
+
+    def _written(self, face: Face, name: str) -> t.Expr | None:
+        design = self.design_of.get(face)
+        if design and name in design.properties:
+            return design.properties[name].value
+        return self.defaults[face.kind].get(name)
+
+    def _check(self, node: t.Expr, kind: ty.Kind, family: list[ir.Var], wanted: ty.Type) -> tuple[ir.Var, ir.Expr]:
+        if (node, kind) not in self.checked:
+            scope = Scope("", pure="what a card states")
+            this = scope.add(ir.Var("this", kind))
+            if not any(node is default for default in self.defaults[kind].values()):
+                scope.blocks.append({var.name: var for var in family})
+            checker = Expressions(self.c, scope)
+            self.checked[node, kind] = (
+                this,
+                checker.value(node, ty.TEXT) if wanted is ty.ANY else checker.expect(node, wanted),
+            )
+        return self.checked[node, kind]
+
+    def _stated(self, face: Face, node: t.Expr, wanted: ty.Type) -> Any:
+        design = self.design_of.get(face)
+        this, expr = self._check(node, face.kind, design.family if design else [], wanted)
+        stand_in = face.pieces[0] if face.pieces and not face.is_side else Thing(0, face)
+        if stand_in.face is not face:
+            stand_in = Thing(0, face)
+        env = {this: stand_in, **(design.faces[face] if design else {})}
+        return evaluate(self.c, expr, node.span, env, lambda thing, field: self._value(thing.face, field))
+
+    def _value(self, face: Face, field: Field) -> Any:
+        if field in face.values:
+            return face.values[field]
+        if self.c.program.fields[face.kind].get(field.name) is not field:
+            raise KeyError(field)
+        design, front = self.design_of.get(face), self.front_of.get(face)
+        node = self._written(face, field.name)
+        given = bool(design and field.name in design.properties)
+        member = next((var for var in design.family if var.name == field.name), None) if design else None
+        if (face, field) in self.working or len(self.working) > limits.NESTING:
+            raise Problem(f"`{field.name}` depends on itself", node.span if node else field.span)
+        self.working.add((face, field))
+        try:
+            if design and member and not given:
+                op.convert(ir.local(member), field.type, t.Node(member.span or design.span))
+                value, given = design.faces[face][member], True
+            elif front and not given and self.c.program.fields[front.kind].get(field.name) is field:
+                value = self._value(front, field)
+            else:
+                value = self._stated(face, node, field.type) if node else ty.blank(field.type)
+        finally:
+            self.working.discard((face, field))
+        face.values[field] = spell(value) if field.type is ty.TEXT else value
+        if given:
+            face.given.add(field)
+        return face.values[field]
+
+    def _fill(self, face: Face) -> None:
+        fields = self.c.program.fields[face.kind].values()
+        for field in fields:
+            with self.c.attempt():
+                self._value(face, field)
+        face.values = {field: face.values.get(field, ty.blank(field.type)) for field in fields}
+        for name in ("text", "back", "picture") if face in self.design_of else ():
+            with self.c.attempt():
+                if node := self._written(face, name):
+                    setattr(face, name, spell(self._stated(face, node, ty.ANY if name == "back" else ty.TEXT)))
+        face.own_text = bool(face.text)
+
+    def _check_defaults(self) -> None:
+        """Those of kinds that have no card yet, too."""
+        for kind, defaults in self.defaults.items():
+            for name, node in defaults.items():
+                field = self.c.program.fields[kind].get(name)
+                if (not kind.parent or self.defaults[kind.parent].get(name) is not node) and not self._player_zone(
+                    node
+                ):
+                    with self.c.attempt():
+                        self._check(node, kind, [], field.type if field else ty.ANY)
+
+    # Pieces
+
+    def _player_zone(self, node: t.Expr | None) -> ZoneDef | None:
+        zones = self.c.program.zones
+        if isinstance(node, t.Name) and node.text not in zones[ty.TABLE]:
+            zone = zones[ty.PLAYER].get(node.text)
+            return zone if zone and not zone.index else None
+        return None
+
+    def _make_pieces(self, face: Face) -> ZoneDef | None:
+        c = self.c
+        if node := self._written(face, "copies"):
+            copies = self._stated(face, node, ty.NUMBER)
+            if not 0 <= copies <= (limits.COPIES if face.kind.is_a(ty.PIECE) else 1):
+                raise Problem(
+                    f"a card cannot have {copies} copies", node.span, f"write a number from 0 to {limits.COPIES}"
+                )
+            face.copies = copies
+        each_player = self._player_zone(self._written(face, "home"))
+        count = face.copies * (len(c.program.members[ty.PLAYER]) if each_player else 1)
+        if len(c.program.things) + count > limits.PIECES:
+            raise Problem(f"the game has more than {limits.PIECES:,} pieces", face.span)
+        if (len(c.program.things) + count) * sum(
+            len(c.program.fields[f.kind]) for f in (face, *face.sides)
+        ) > 10 * limits.STATE_SLOTS:
+            raise too_large(face.span)
+        for copy in range(count):
+            piece = new_thing(c, face, copy)
+            piece.salt = int.from_bytes(hashlib.blake2b(f"{copy} {face.name}".encode(), digest_size=12).digest()) | 1
+            give_zones(c, piece)
+        return each_player
+
+    def _house(self, face: Face, each_player: ZoneDef | None) -> None:
+        if not face.kind.is_a(ty.PIECE):
+            return
+        program, node = self.c.program, self._written(face, "home")
+        homes: list[Zone] = [program.all_zones[0]]
+        if each_player:
+            homes = [getattr(player, each_player.attribute) for player in program.members[ty.PLAYER]]
+        elif node:
+            homes = [self._stated(face, node, ty.ZoneOf(ty.PIECE)) or homes[0]]
+        if node and not face.kind.is_a(holds := homes[0].definition.holds):
+            message = f'"{face.name}" is {article(face.kind)}, and {homes[0].definition.name} holds only {holds}'
+            raise Problem(message, node.span, "give it another home")
+        for piece in face.pieces:
+            if piece.face is face:
+                piece.home = homes[piece.ordinal // face.copies]
+
+    def _space(self, name: t.Text) -> Thing:
+        face = self.c.face(name)
+        if not face.kind.is_a(ty.SPACE) or not face.pieces:
+            raise Problem(f'"{face.name}" is not a space', name.span, f"write `{face.kind} is a kind of Space`")
+        return face.pieces[0]

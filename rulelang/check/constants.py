@@ -1,0 +1,54 @@
+"""Works out, at load, the expressions that describe the table: settings, defaults, and what is printed on cards."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from rulelang.check import operators
+from rulelang.check.context import Context, Problem
+from rulelang.diagnostics import Span
+from rulelang.model import ir
+from rulelang.model.table import Field
+
+
+def evaluate(
+    c: Context,
+    expr: ir.Expr,
+    span: Span,
+    env: Mapping[ir.Var, Any] = {},
+    field: Callable[[Any, Field], Any] | None = None,
+) -> Any:
+    """`field` reads a field as it starts."""
+
+    def value(node: ir.Expr) -> Any:
+        match node:
+            case ir.Const():
+                return node.value
+            case ir.Local() if node.var in env:
+                return env[node.var]
+            case ir.Prim(template="v[{0}.side].name"):
+                return value(node.args[0]).name
+            case ir.Prim() if not node.effect:
+                return operators.apply(node.template, [value(arg) for arg in node.args], span)
+            case ir.Logic():
+                left = value(node.left)
+                return left if bool(left) == (node.word == "or") else value(node.right)
+            case ir.Cond():
+                return value(node.then if value(node.condition) else node.otherwise)
+            case ir.Every() if node.kind.is_enum:
+                return tuple(c.program.members[node.kind])
+            case ir.Get() if field and not node.key:
+                return field(value(node.thing), node.field)
+            case ir.GetZone():
+                zones = getattr(value(node.thing), node.zone.attribute)
+                return zones[value(node.key).ordinal] if node.key else zones
+        raise NameError
+
+    try:
+        return value(expr)
+    except NameError:
+        hint = "use numbers, settings, names and the card's own fields; for anything else declare a `value`"
+        raise Problem("this is not known before the game starts", span, hint) from None
+    except (AttributeError, KeyError):
+        raise Problem("this reads something that is none, or is not there", span) from None

@@ -1,0 +1,223 @@
+"""What the parts of the checker share: the names, the errors so far, and the scope of the body being checked."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from attrs import Factory, define
+
+from rulelang.diagnostics import Diagnostic, Label, Source, Span, suggest
+from rulelang.model import ir
+from rulelang.model import types as ty
+from rulelang.model.program import Branch, Moment, Point, Program, Routine
+from rulelang.model.table import Face, Thing
+from rulelang.syntax import tree as t
+from rulelang.syntax.lexer import RESERVED
+
+BASIC_TYPES: dict[str, ty.Type] = {"Number": ty.NUMBER, "Flag": ty.FLAG, "Text": ty.TEXT}
+
+
+class Problem(Exception):
+    """Abandons the line being checked. With no message, its cause has been reported already."""
+
+    def __init__(self, message: str = "", span: Span | None = None, hint: str = "", *labels: Label) -> None:
+        self.diagnostic = Diagnostic(message, span, hint, labels) if message else None
+
+
+def twice(what: str, span: Span, first: Span | None) -> Problem:
+    if first is None:
+        return Problem(f"{what} is built in", span, "choose another name")
+    hint = "choose another name" if first.source is span.source else "choose another name, or write `replace`"
+    return Problem(f"{what} is defined twice", span, hint, Label(first, "first defined here"))
+
+
+def article(type_: ty.Type) -> str:
+    text = str(type_)
+    return text if type_ in (ty.NONE, ty.NOTHING) else ("an " if text[0] in "AEIOU" else "a ") + text
+
+
+@define(eq=False)
+class Scope:
+    """The names in reach in one body. A step or a lasting hook has a Scope of its own, inside `outer`."""
+
+    title: str
+    outer: Scope | None = None
+    routine: Routine | None = None
+    result: ty.Type = ty.NOTHING
+    pure: str = ""
+    """What this is, if it may not change anything."""
+    blocks: list[dict[str, ir.Var]] = Factory(lambda: [{}])
+    items: list[ir.Var] = Factory(list)
+    """`it`, innermost last."""
+    captures: list[ir.Var] = Factory(list)
+    loops: list[int] = Factory(list)
+    """For each open loop, how many `as one step` were open outside it."""
+    holds: int = 0
+    labels: list[tuple[dict[int, object], int]] = Factory(list)
+    leave: Callable[[Span, ir.Expr | None], list[ir.Stmt]] | None = None
+    """How `stop` ends a hook."""
+    usual: Callable[[Span, t.Exprs | None], list[ir.Stmt]] | None = None
+    accepted: tuple[t.Stmt, list[ir.Stmt]] | None = None
+    """A hook's opening `may`, and what marks its limit as used."""
+    affordable: ir.Expr | None = None
+    """The condition of that `may`, once checked."""
+    scenario: bool = False
+    shares: bool = False
+    """Its outermost `let` lasts for the scenario."""
+
+    def peek(self, name: str) -> ir.Var | None:
+        for block in reversed(self.blocks):
+            if name in block:
+                return block[name]
+        return self.outer.peek(name) if self.outer else None
+
+    def find(self, name: str) -> ir.Var | None:
+        for block in reversed(self.blocks):
+            if name in block:
+                return block[name]
+        var = self.outer.find(name) if self.outer else None
+        if var and var not in self.captures and not var.shared:
+            self.captures.append(var)
+            var.used = True
+        return var
+
+    def visible(self) -> list[str]:
+        return [name for block in self.blocks for name in block] + (self.outer.visible() if self.outer else [])
+
+    def add(self, var: ir.Var) -> ir.Var:
+        self.blocks[-1][var.name] = var
+        return var
+
+    @contextmanager
+    def block(self) -> Iterator[None]:
+        self.blocks.append({})
+        try:
+            yield
+        finally:
+            self.blocks.pop()
+
+    @contextmanager
+    def purely(self, what: str) -> Iterator[None]:
+        before, self.pure = self.pure, self.pure or what
+        try:
+            yield
+        finally:
+            self.pure = before
+
+
+class Context:
+    def __init__(self, layers: Mapping[Source, int]) -> None:
+        self.program = Program()
+        self.layers = layers
+        self.errors: list[Diagnostic] = []
+        self.globals: dict[str, Any] = {}
+        """Settings, enum members and dice. None stands for one whose definition had an error."""
+        self.defined: dict[str, Span | None] = {}
+        self.thing_class: type[Thing] = Thing
+        self.untyped: dict[Routine, Callable[[], None]] = {}
+        """Values whose type is found by checking them, which happens when one is first called."""
+        self.afterwards: list[Callable[[], None]] = []
+        self.steps: dict[t.Step, Routine] = {}
+        self.moves_hooked = False
+        self.depth = 0
+        self.lasting: Callable[[t.Lasting, Scope], list[ir.Stmt]]
+
+    @property
+    def table(self) -> ir.Expr:
+        return ir.Const(ty.TABLE, self.program.things[0])
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        depth = self.depth
+        try:
+            yield
+        except Problem as problem:
+            self.report(problem)
+            self.depth = depth
+
+    def report(self, problem: Problem) -> None:
+        if problem.diagnostic:
+            self.errors.append(problem.diagnostic)
+
+    def warn(self, message: str, span: Span, hint: str = "") -> None:
+        self.program.warnings.append(Diagnostic(message, span, hint, severity="warning"))
+
+    def refer(self, span: Span, target: object) -> None:
+        self.program.references.append((span, target))
+
+    def plain_name(self, name: t.Name) -> str:
+        if name.text in RESERVED:
+            message = f"`{name.text}` is a word of the language, so it cannot be a name"
+            raise Problem(message, name.span, f"choose another, such as `{name.text}_`")
+        return name.text
+
+    def claim(self, name: t.Name) -> str:
+        """Takes a name in the game's one space of settings, kinds, members, dice, fields and zones."""
+        if self.plain_name(name) in self.defined:
+            raise twice(f"`{name.text}`", name.span, self.defined[name.text])
+        self.defined[name.text] = name.span
+        return name.text
+
+    def kind(self, name: t.Name, also: Iterable[str] = ()) -> ty.Kind:
+        kinds = self.program.kinds
+        if name.text not in kinds:
+            if self.globals.get(name.text, True) is None:
+                raise Problem
+            hint = suggest(name.text, [*kinds, *also], f"declare it with `kind {name.text}`")
+            raise Problem(f"there is no kind `{name.text}`", name.span, hint)
+        self.refer(name.span, kinds[name.text])
+        return kinds[name.text]
+
+    def type(self, node: t.Type) -> ty.Type:
+        if isinstance(node, t.NamedType):
+            return BASIC_TYPES.get(node.name.text) or self.kind(node.name, BASIC_TYPES)
+        item = self.type(node.item)
+        if node.word == "list of":
+            return ty.ListOf(item)
+        if not isinstance(item, ty.Kind) or not ty.is_piece(item):
+            raise Problem("a zone holds pieces", node.item.span, "name a kind of piece")
+        return ty.ZoneOf(item)
+
+    def face(self, text: t.Text) -> Face:
+        faces = self.program.faces
+        if text.plain not in faces:
+            hint = suggest(text.plain, faces, "a name in quotes is a card or a space", '"')
+            raise Problem(f'there is no card or space "{text.plain}"', text.span, hint)
+        self.refer(text.span, faces[text.plain])
+        return faces[text.plain]
+
+    def routine(self, name: t.Name, what: str = "rule", also: Iterable[str] = ()) -> Routine:
+        routines = self.program.routines
+        if name.text not in routines:
+            hint = suggest(name.text, [*routines, *also])
+            if name.text in self.defined or any(name.text in fields for fields in self.program.fields.values()):
+                hint = hint or f"`{name.text}` is a setting or a field, not a {what}"
+            raise Problem(f"there is no {what} `{name.text}`", name.span, hint)
+        self.refer(name.span, routines[name.text])
+        return routines[name.text]
+
+    def running(self, name: t.Name) -> Routine:
+        """A rule whose running something refers to."""
+        routine = self.routine(name, "rule, step or phase")
+        if routine.sort == "value":
+            raise Problem(f"`{name.text}` is a value, which takes no time", name.span, "name a rule, step or phase")
+        routine.scoped = True
+        return routine
+
+    def point(self, routine: Routine, moment: Moment) -> Point:
+        if moment not in routine.points:
+            routine.points[moment] = Point(routine, moment)
+        return routine.points[moment]
+
+    def cover(self, what: str, span: Span, scope: Scope) -> list[ir.Stmt]:
+        if scope.scenario:
+            return []
+        branch = Branch(what, span)
+        self.program.branches.append(branch)
+        return [ir.Cover(span, branch)]
+
+    def settle(self, span: Span) -> ir.Stmt:
+        self.program.settles.append(ir.Later(span))
+        return self.program.settles[-1]

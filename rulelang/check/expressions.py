@@ -1,0 +1,481 @@
+"""Checks an expression and gives its typed form."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from rulelang import limits
+from rulelang.check import builtins, names
+from rulelang.check import operators as op
+from rulelang.check.context import Context, Problem, Scope, article
+from rulelang.diagnostics import Label, suggest
+from rulelang.model import ir
+from rulelang.model import types as ty
+from rulelang.model.program import Routine
+from rulelang.model.table import Die, Face
+from rulelang.syntax import tree as t
+
+_LITERALS = {"true": ir.TRUE, "false": ir.FALSE, "none": ir.Const(ty.NONE, None)}
+
+
+class Expressions:
+    def __init__(self, context: Context, scope: Scope) -> None:
+        self.c = context
+        self.scope = scope
+
+    def expect(self, node: t.Expr, wanted: ty.Type) -> ir.Expr:
+        return op.convert(self.check(node, wanted), wanted, node)
+
+    def condition(self, node: t.Expr) -> ir.Expr:
+        return self.expect(node, ty.FLAG)
+
+    def list(self, node: t.Expr, item: ty.Type = ty.ANY) -> ir.Expr:
+        return op.convert(self.check(node, ty.ListOf(item)), ty.ListOf(ty.ANY), node)
+
+    def pieces(self, node: t.Expr) -> ir.Expr:
+        return op.as_list(self.check(node, ty.ListOf(ty.PIECE)), ty.PIECE, node)
+
+    def zone(self, node: t.Expr) -> ir.Expr:
+        found = self.check(node)
+        if not isinstance(found.type, ty.ZoneOf):
+            raise names.mismatch("a zone", found, node)
+        return found
+
+    def value(self, node: t.Expr, hint: ty.Type = ty.ANY) -> ir.Expr:
+        found = self.check(node, hint)
+        if found.type is ty.NOTHING:
+            raise names.mismatch("a value", found, node)
+        return found
+
+    def changes(self, node: t.Node, what: str) -> None:
+        if self.scope.pure:
+            hint = "do it on a line of its own, in a rule"
+            raise Problem(f"{self.scope.pure} only reads, so it cannot {what}", node.span, hint)
+
+    def check(self, node: t.Expr, hint: ty.Type = ty.ANY) -> ir.Expr:
+        """`hint` only settles what quotes mean: a text, or the card of that name."""
+        found = self._deeper(node, hint)
+        if isinstance(found, ir.Get | ir.GetZone) and not found.key and (index := _index(found)):
+            raise Problem(f"there is one of these for each {index}", node.span, "say which, in square brackets")
+        return found
+
+    def _deeper(self, node: t.Expr, hint: ty.Type) -> ir.Expr:
+        c = self.c
+        c.depth += 1
+        if c.depth > limits.EXPRESSION_DEPTH:
+            raise Problem("this is nested too deeply", node.span, "name some of its parts with `let` or `value`")
+        found = self._check(node, hint)
+        c.depth -= 1
+        return found
+
+    def _check(self, node: t.Expr, hint: ty.Type) -> ir.Expr:
+        match node:
+            case t.Name():
+                return names.lookup(self.c, node, self.scope)
+            case t.Attribute():
+                return names.attribute(self.c, self.value(node.target, ty.PIECE), node.name)
+            case t.Number():
+                return ir.Const(ty.NUMBER, node.value)
+            case t.Literal():
+                return _LITERALS.get(node.word) or names.pronoun(node, self.scope)
+            case t.Call():
+                return self.call(node)
+            case t.Binary():
+                return self._binary(node, hint)
+            case t.Text():
+                return self._quoted(node, hint)
+            case t.Unary():
+                return self._unary(node, hint)
+            case t.Query():
+                return self._query(node)
+            case t.Fold():
+                return self._fold(node)
+            case t.List():
+                return self._list(node, hint.item if isinstance(hint, ty.ListOf) else ty.ANY)
+            case t.Subscript():
+                return self._subscript(node)
+            case t.Negate():
+                return op.folded(ty.NUMBER, "(-{0})", node.span, self.expect(node.operand, ty.NUMBER))
+            case t.Test():
+                return self._test(node)
+            case t.Emptiness():
+                return self._any(self.list(node.operand), node.word == "is empty")
+            case t.Conditional():
+                condition, then = self.condition(node.condition), self.value(node.then, hint)
+                other = self.value(node.otherwise, then.type if hint is ty.ANY else hint)
+                then, other, both = op.common(then, other, node)
+                return ir.Cond(both, condition, then, other)
+            case t.AllHave():
+                with self._item(node.source) as (source, var):
+                    return ir.negation(ir.Loop(ty.FLAG, "any", source, var, ir.negation(self.condition(node.body))))
+            case t.Roll():
+                return self._roll(node)
+            case t.During():
+                call, tests = self.during(node.event, None)
+                return ir.conjunction([ir.prim("({0} is not None)", call, type=ty.FLAG), *tests])
+            case t.Named():
+                raise Problem(
+                    "nothing uses this name", node.name.span, "`as` goes before `where`, or in `total` or `each`"
+                )
+        raise Problem("a set can only be chosen", node.span, "use it after `from`")
+
+    # Names and texts
+
+    def text(self, node: t.Text) -> ir.Expr:
+        with self.scope.purely("a text"):
+            parts = [ir.Const(ty.TEXT, p) if isinstance(p, str) else op.listed(self.value(p)) for p in node.parts]
+        if all(isinstance(part, str) for part in node.parts):
+            return ir.Const(ty.TEXT, node.plain)
+        return ir.prim("phrase({0})", ir.pack(parts), type=ty.TEXT)
+
+    def names_card(self, node: t.Expr, hint: ty.Type) -> bool:
+        if not isinstance(node, t.Text) or hint is ty.TEXT or hint == ty.ListOf(ty.TEXT):
+            return False
+        return hint is not ty.ANY or node.plain in self.c.program.faces
+
+    def _quoted(self, node: t.Text, hint: ty.Type) -> ir.Expr:
+        if not self.names_card(node, hint) or hint in (ty.NUMBER, ty.FLAG):
+            return self.text(node)
+        face = self.c.face(node)
+        pieces = [piece for piece in face.pieces if piece.face is face] or face.pieces
+        if len(pieces) == 1 or (pieces and self.scope.scenario):
+            return ir.Const(face.kind, pieces[0])
+        if not pieces:
+            return ir.Const(face.kind, None)
+        fix = f'pick one, as in first of {face.kind} where it is "{face.name}"'
+        raise Problem(f'there are {len(pieces)} copies of "{face.name}"', node.span, fix)
+
+    def _list(self, node: t.List, hint: ty.Type) -> ir.Expr:
+        items = [self.value(item, hint) for item in node.items]
+        if isinstance(hint, ty.ListOf) or any(isinstance(item.type, ty.ListOf) for item in items):
+            items = [op.listed(item) for item in items]
+        widest: ty.Type = ty.ANY
+        for item, written in zip(items, node.items, strict=True):
+            widest = op.common(ir.Const(widest, None), item, written)[2]
+        return ir.pack(items, ty.ListOf(widest))
+
+    def _subscript(self, node: t.Subscript) -> ir.Expr:
+        target = self._deeper(node.target, ty.ANY)
+        if isinstance(target, ir.Get | ir.GetZone) and not target.key and (index := _index(target)):
+            key = self.expect(node.index, index)
+            if isinstance(target, ir.Get):
+                return ir.Get(target.type, target.field, target.thing, key)
+            return ir.GetZone(target.type, target.zone, target.thing, key)
+        values = op.convert(target, ty.ListOf(ty.ANY), node.target)
+        return ir.prim("item({0}, {1})", values, self.expect(node.index, ty.NUMBER), type=op.item_type(values))
+
+    # Calls
+
+    def arguments(self, routine: Routine, written: t.Exprs, at: t.Node) -> Sequence[ir.Expr]:
+        params = routine.params
+        if not len(params) - len(routine.defaults) <= len(written) <= len(params):
+            shape = ", ".join(f"{param.name}: {param.type}" for param in params)
+            message = f"`{routine.name}` takes {len(params)} argument{'s' * (len(params) != 1)}, not {len(written)}"
+            raise Problem(message, at.span, f"it is {routine.name}({shape})", Label(routine.span, "defined here"))
+        given = [op.stored(self.expect(arg, param.type)) for arg, param in zip(written, params, strict=False)]
+        return given + [routine.defaults[param] for param in params[len(written) :]]
+
+    def rule_call(self, node: t.Expr, what: str) -> ir.Call:
+        """A call that is named and not yet made, as a cost is."""
+        if not isinstance(node, t.Call) or self.c.routine(node.name).sort not in ("rule", "phase", "step"):
+            raise Problem(f"{what} is a call of a rule", node.span, "write it as in pay(me, 2)")
+        with self.scope.purely(what):
+            return self._routine_call(self.c.routine(node.name), node)
+
+    def _routine_call(self, routine: Routine, node: t.Call) -> ir.Call:
+        args = self.arguments(routine, node.args, node)
+        if routine.sort == "step":
+            args = [*args, ir.prim(builtins.NAMES["current_player"][1])]
+
+            def stands_alone() -> None:
+                if len(routine.body.params) > 1:
+                    message = f"step `{routine.name}` uses `{routine.body.params[1].name}` from around it"
+                    raise Problem(message, node.span, "so it cannot be called; keep that name in a field")
+
+            self.c.afterwards.append(stands_alone)
+        return ir.Call(names.result_of(self.c, routine, node), routine, args)
+
+    def call(self, node: t.Call) -> ir.Expr:
+        name = node.name.text
+        if name in builtins.FUNCTIONS and (
+            name not in self.c.program.routines or self.c.program.routines[name].sort == "action"
+        ):
+            return self._builtin(builtins.FUNCTIONS[name], node)
+        routine = self.c.routine(node.name, "rule or value", builtins.FUNCTIONS)
+        if routine.sort in ("action", "group"):
+            raise Problem(f"`{name}` is an action, which a player chooses", node.span, f"write `do {name}`")
+        if routine.sort == "turn":
+            raise Problem("a turn cannot be called", node.span, "write `turns:` or extra_turn(who)")
+        if routine.sort != "value":
+            self.changes(node, f"call the rule `{name}`")
+        return self._routine_call(routine, node)
+
+    def _builtin(self, builtin: builtins.Builtin, node: t.Call) -> ir.Expr:
+        count = len(builtin.params)
+        if len(node.args) != count:
+            raise Problem(
+                f"`{node.name.text}` takes {count} argument{'s' * (count != 1)}, not {len(node.args)}", node.span
+            )
+        if builtin.result is ty.NOTHING:
+            self.changes(node, f"call `{node.name.text}`")
+        args = []
+        free: ty.Type = ty.ANY
+        for written, param in zip(node.args, builtin.params, strict=True):
+            arg = self.pieces(written) if param is builtins.PIECES else self.expect(written, param)
+            found = arg.type
+            while isinstance(param, ty.ListOf) and isinstance(found, ty.ListOf):
+                param, found = param.item, found.item
+            if param is ty.ANY:
+                free = op.common(ir.Const(free, None), ir.Const(found, None), written)[2]
+            args.append(arg)
+        result = ty.ListOf(free) if builtin.result is builtins.LIST else builtin.result
+        return ir.Prim(result, builtin.template, args, effect=result is ty.NOTHING)
+
+    def die(self, name: t.Node) -> Die:
+        dice = self.c.program.dice
+        if not isinstance(name, t.Name) or name.text not in dice:
+            hint = suggest(name.span.text, dice, "declare one, as in `die d6: 1, 2, 3, 4, 5, 6`")
+            raise Problem(f"there is no die `{name.span.text}`", name.span, hint)
+        self.c.refer(name.span, dice[name.text])
+        return dice[name.text]
+
+    def _roll(self, node: t.Roll) -> ir.Expr:
+        self.changes(node, "roll")
+        die = self.die(node.die or node.first)
+        count = self.expect(node.first, ty.NUMBER) if node.die else ir.const(1)
+        if node.die:
+            return ir.Prim(ty.ListOf(die.type), "roll(s, {0}, {1})", (ir.const(die), count), effect=True)
+        return ir.Prim(die.type, "roll(s, {0}, {1})[0]", (ir.const(die), count), effect=True)
+
+    # Patterns
+
+    def same(self, value: ir.Expr, node: t.Expr, at: t.Node) -> ir.Expr:
+        """`value is node`."""
+        if isinstance(node, t.Text) and self.names_card(node, value.type):
+            return self._is_face(value, self.c.face(node), at)
+        if isinstance(node, t.Name) and node.text in self.c.program.kinds:
+            raise Problem(f"`{node.text}` is a kind", node.span, f"write `is a {node.text}`")
+        return op.equal(value, self.value(node, value.type), at)
+
+    def _is_face(self, value: ir.Expr, face: Face, at: t.Node) -> ir.Expr:
+        if ty.join(value.type, face.kind) is None:
+            raise Problem(f'{article(value.type)} is never "{face.name}"', at.span, f"that is {article(face.kind)}")
+        return ir.Is(ty.FLAG, value, face)
+
+    def pattern(
+        self, event: t.Event, routine: Routine, args: ir.Expr, bound: dict[ir.Var, ir.Expr] | None
+    ) -> Sequence[ir.Expr]:
+        """The tests of a pattern on a call's arguments. New names go into the scope and `bound`, if that is given."""
+        params = routine.params
+        if len(event.pattern) > len(params):
+            shape = ", ".join(param.name for param in params)
+            hint = f"it is {routine.name}({shape})" + ("; name its player with `by`" if routine.player else "")
+            raise Problem(
+                f"`{routine.name}` has only {len(params)} argument{'s' * (len(params) != 1)}", event.span, hint
+            )
+        slots = list(zip(range(len(params)), event.pattern, params, strict=False))
+        if event.by:
+            if not routine.player:
+                raise Problem("only an action, a step or a turn is `by` a player", event.by.span, "match its arguments")
+            slots.append((len(params), event.by, routine.player))
+        tests = []
+        for position, slot, param in slots:
+            if param.type is ty.BROKEN:
+                raise Problem
+            value = ir.prim(f"{{0}}[{position}]", args, type=param.type)
+            name, type_ = slot, param.type
+            if isinstance(slot, t.TypedSlot):
+                name, type_ = slot.name, self.c.kind(slot.kind)
+                tests.append(self._is_kind(value, type_, slot))
+            if isinstance(name, t.Name) and name.text == "_":
+                continue
+            if isinstance(name, t.Name) and bound is not None and (slot is not name or self._is_new(name, type_)):
+                bound[self.scope.add(ir.Var(self.c.plain_name(name), type_, name.span, fixed=True))] = value
+            else:
+                tests.append(self.same(value, name, slot))
+        return tests
+
+    def _is_new(self, name: t.Name, type_: ty.Type) -> bool:
+        """In a pattern, only a name of the body or a fitting constant is compared; a field's name is new."""
+        known = self.c.globals.get(name.text)
+        if isinstance(known, self.c.thing_class):
+            return not ty.fits(known.kind, type_)
+        if name.text in self.c.program.kinds:
+            raise Problem(f"`{name.text}` is a kind", name.span, f"to match it, write `x: {name.text}`")
+        return not self.scope.peek(name.text) and name.text not in ("current_player", *self.c.program.settings)
+
+    def during(self, event: t.Event, bound: dict[ir.Var, ir.Expr] | None) -> tuple[ir.Expr, Sequence[ir.Expr]]:
+        """The arguments of the enclosing call, or None, and the tests on them."""
+        routine = self.c.running(event.name)
+        call = ir.prim("enclosing(v, {0})", ir.const(routine))
+        return call, self.pattern(event, routine, call, bound)
+
+    # Operators
+
+    def _is_kind(self, value: ir.Expr, kind: ty.Kind, at: t.Node) -> ir.Expr:
+        if ty.join(value.type, kind) is None:
+            raise Problem(f"{article(value.type)} is never {article(kind)}", at.span)
+        return ir.Is(ty.FLAG, value, kind)
+
+    def _test(self, node: t.Test) -> ir.Expr:
+        with self._subject(node.operand) as (value, finish):
+            if node.word == "has":
+                abilities = self.c.program.abilities
+                if node.name.text not in abilities:
+                    hint = suggest(node.name.text, abilities, "`has` tests for a named ability")
+                    raise Problem(f"there is no ability `{node.name.text}`", node.name.span, hint)
+                self.c.refer(node.name.span, abilities[node.name.text])
+                piece = op.convert(value, ty.PIECE, node.operand)
+                test = ir.prim("has(v, {0}, {1})", piece, ir.const(abilities[node.name.text]), type=ty.FLAG)
+                return finish.of(test)
+            found = self._is_kind(value, self.c.kind(node.name), node)
+            return finish.of(ir.negation(found) if "not" in node.word else found)
+
+    @contextmanager
+    def _subject(self, node: t.Expr) -> Iterator[tuple[ir.Expr, _Quantifier]]:
+        """The left of a comparison. In `any of squad is ...` it is each item in turn."""
+        if isinstance(node, t.Unary) and node.word in ("any of", "none of"):
+            source = self.list(node.operand)
+            var = ir.Var("it", op.item_type(source))
+            with self.scope.purely("a condition on a list"):
+                yield ir.local(var), _Quantifier(node.word, source, var)
+        else:
+            yield self.value(node), _Quantifier("", ir.NULL, None)
+
+    def _binary(self, node: t.Binary, hint: ty.Type) -> ir.Expr:
+        word = node.word
+        if word in ("and", "or"):
+            return ir.Logic(ty.FLAG, word, self.condition(node.left), self.condition(node.right))
+        if word == "to":
+            ends = self.expect(node.left, ty.NUMBER), self.expect(node.right, ty.NUMBER)
+            return op.folded(ty.ListOf(ty.NUMBER), "numbers({0}, {1})", node.span, *ends)
+        if word in "+-*/":
+            left = self.value(node.left, hint)
+            return op.arithmetic(word, left, self.value(node.right, op.listed(left).type), node.left, node.right)
+        found = self._comparison(node)
+        return found
+
+    def _comparison(self, node: t.Binary) -> ir.Expr:
+        word = node.word
+        negated = "not" in word
+        if word.endswith("in") and isinstance(node.left, t.Text):
+            values = self.list(node.right)
+            var = ir.Var("it", op.item_type(values))
+            found: ir.Expr = ir.Loop(ty.FLAG, "any", values, var, self.same(ir.local(var), node.left, node))
+            return ir.negation(found) if negated else found
+        with self._subject(node.left) as (left, finish):
+            if word.startswith("is"):
+                found = self.same(left, node.right, node)
+            elif (
+                word.endswith("in")
+                and isinstance(node.right, t.List)
+                and any(self.names_card(i, left.type) for i in node.right.items)
+            ):
+                var = ir.Var("it", left.type)
+                found = ir.FALSE
+                for item in node.right.items:
+                    found = ir.Logic(ty.FLAG, "or", found, self.same(ir.local(var), item, item))
+                found = ir.Loop(ty.FLAG, "any", ir.pack([left]), var, found)
+            elif word.endswith("in"):
+                found = op.contains(left, self.list(node.right, left.type), node)
+            else:
+                found = op.ordering(word, left, self.value(node.right), node)
+            return finish.of(ir.negation(found) if negated else found)
+
+    def _unary(self, node: t.Unary, hint: ty.Type) -> ir.Expr:
+        word = node.word
+        if word == "not":
+            return ir.negation(self.condition(node.operand))
+        if word == "can":
+            call = self.rule_call(node.operand, "what follows `can`")
+            return ir.Can(ty.FLAG, call.routine, call.args)
+        values = self.list(node.operand, hint if isinstance(hint, ty.Kind) or hint is ty.TEXT else ty.ANY)
+        item = op.item_type(values)
+        filtered = values if isinstance(values, ir.Loop) and values.word == "where" else None
+        if word in ("any of", "none of"):
+            return self._any(values, word == "none of")
+        if word == "count of":
+            if filtered:
+                return ir.Loop(ty.NUMBER, "count", filtered.source, filtered.var, filtered.body)
+            return ir.prim("len({0})", values, type=ty.NUMBER)
+        blank = ir.const(ty.blank(item))
+        if word == "random of":
+            self.changes(node, "use chance")
+            return ir.Prim(item, "(pick_random(s, {0}) if {0} else {1})", (values, blank), effect=True)
+        if word == "last of":
+            return ir.prim("({0}[-1] if {0} else {1})", values, blank, type=item)
+        if filtered:
+            return ir.Loop(item, "first", filtered.source, filtered.var, filtered.body)
+        return ir.prim("({0}[0] if {0} else {1})", values, blank, type=item)
+
+    # Lists
+
+    def _any(self, values: ir.Expr, negated: bool) -> ir.Expr:
+        if isinstance(values, ir.Loop) and values.word == "where":
+            found = ir.Loop(ty.FLAG, "any", values.source, values.var, values.body)
+            return ir.negation(found) if negated else found
+        return ir.negation(values) if negated else ir.prim("({0} != ())", values, type=ty.FLAG)
+
+    @contextmanager
+    def _item(self, node: t.Expr) -> Iterator[tuple[ir.Expr, ir.Var]]:
+        """Checks a list, and opens the scope in which `it` is its item."""
+        root = node
+        while isinstance(root, t.Query):
+            root = root.source
+        source = self.list(node.source if isinstance(node, t.Named) else node)
+        var = ir.Var("it", op.item_type(source), node.span, fixed=True)
+        with self.scope.block(), self.scope.purely("a condition on a list"):
+            if isinstance(root, t.Named):
+                var.name, var.span = self.c.plain_name(root.name), root.name.span
+                self.scope.add(var)
+                yield source, var
+                return
+            self.scope.items.append(var)
+            try:
+                yield source, var
+            finally:
+                self.scope.items.pop()
+
+    def _query(self, node: t.Query) -> ir.Expr:
+        with self._item(node.source) as (source, var):
+            if node.word == "where":
+                condition = self.check(node.body)
+                if condition.type is not ty.FLAG and isinstance(node.body, t.Binary):
+                    hint = "`where` runs to the end of the line: put the list and its condition in brackets"
+                    raise names.mismatch("a condition", condition, node.body, hint)
+                return ir.Loop(source.type, "where", source, var, op.convert(condition, ty.FLAG, node.body))
+            key = op.rank(self.value(node.body), node.body)
+        word = {"with most": "most", "with least": "least", "sorted by": "sorted"}[node.word]
+        return ir.Loop(source.type, word, source, var, key)
+
+    def _fold(self, node: t.Fold) -> ir.Expr:
+        if node.word == "top":
+            count, values = self.expect(node.body, ty.NUMBER), self.list(node.source)
+            return ir.prim("{1}[:{0} if {0} > 0 else 0]", count, values, type=values.type)
+        with self._item(node.source) as (source, var):
+            body = self.value(node.body)
+        if node.word == "total":
+            return ir.Loop(ty.NUMBER, "total", source, var, op.convert(body, ty.NUMBER, node.body))
+        each = ir.Loop(ty.ListOf(body.type), "each", source, var, body)
+        if node.word == "each":
+            return each
+        op.rank(body, node.body)
+        best = "max" if node.word == "highest" else "min"
+        options = "key=rank, default=None" if ty.is_enum(body.type) else "default=0"
+        return ir.prim(f"{best}({{0}}, {options})", each, type=body.type)
+
+
+class _Quantifier:
+    def __init__(self, word: str, source: ir.Expr, var: ir.Var | None) -> None:
+        self.word, self.source, self.var = word, source, var
+
+    def of(self, test: ir.Expr) -> ir.Expr:
+        if not self.var:
+            return test
+        found = ir.Loop(ty.FLAG, "any", self.source, self.var, test)
+        return found if self.word == "any of" else ir.negation(found)
+
+
+def _index(read: ir.Get | ir.GetZone) -> ty.Kind | None:
+    return read.field.index if isinstance(read, ir.Get) else read.zone.index

@@ -1,0 +1,186 @@
+"""What a bare name, or a name after a dot, means."""
+
+from __future__ import annotations
+
+import re
+
+from rulelang.check import builtins
+from rulelang.check.context import Context, Problem, Scope, article
+from rulelang.diagnostics import suggest
+from rulelang.model import ir
+from rulelang.model import types as ty
+from rulelang.model.program import Routine, Setting
+from rulelang.model.table import Die, Field, Thing, ZoneDef
+from rulelang.syntax import tree as t
+
+Member = Field | ZoneDef
+
+
+def own_member(c: Context, kind: ty.Kind, name: str) -> Member | None:
+    return c.program.fields[kind].get(name) or c.program.zones[kind].get(name)
+
+
+def narrower_members(c: Context, type_: ty.Type, name: str) -> list[Member]:
+    kinds = [k for k in c.program.fields if k is not ty.TABLE and (not isinstance(type_, ty.Kind) or k.is_a(type_))]
+    return list(dict.fromkeys(m for kind in kinds if (m := own_member(c, kind, name))))
+
+
+def member_names(c: Context, type_: ty.Type) -> list[str]:
+    if not isinstance(type_, ty.Kind):
+        return []
+    kinds = [kind for kind in c.program.fields if kind.is_a(type_)]
+    built_in = [name for name, (kind, _, _) in builtins.FIELDS.items() if kind is None or type_.is_a(kind)]
+    return [name for kind in kinds for name in (*c.program.fields[kind], *c.program.zones[kind])] + built_in
+
+
+def _read(c: Context, member: Member, thing: ir.Expr, name: t.Name) -> ir.Expr:
+    c.refer(name.span, member)
+    if isinstance(member, ZoneDef):
+        return ir.GetZone(ty.ZoneOf(member.holds), member, thing)
+    if member.type is ty.BROKEN:
+        raise Problem
+    return ir.Get(member.type, member, thing)
+
+
+def member(c: Context, thing: ir.Expr, name: t.Name, *, narrower: bool) -> ir.Expr | None:
+    """A field or zone of the thing's kind, or with `narrower` of a kind that it may turn out to be."""
+    kind = thing.type
+    if isinstance(kind, ty.Kind) and (found := own_member(c, kind, name.text)):
+        return _read(c, found, thing, name)
+    if not isinstance(kind, ty.Kind) and kind is not ty.ANY:
+        return None
+    if name.text in builtins.FIELDS and kind is not ty.TABLE:
+        of, result, template = builtins.FIELDS[name.text]
+        if of is None or ty.fits(kind, of):
+            return ir.prim(template, thing, type=result)
+    candidates = narrower_members(c, kind, name.text) if narrower else []
+    if len(candidates) > 1:
+        message = f"several kinds of {kind} have a `{name.text}`, and they differ"
+        raise Problem(message, name.span, "declare it once, in the kind that they share")
+    return _read(c, candidates[0], thing, name) if candidates else None
+
+
+def attribute(c: Context, thing: ir.Expr, name: t.Name) -> ir.Expr:
+    if found := member(c, thing, name, narrower=True):
+        return found
+    hint = suggest(name.text, member_names(c, thing.type))
+    if name.text in c.program.routines:
+        hint = f"it is called with brackets: {name.text}(...)"
+    elif isinstance(thing.type, ty.ListOf | ty.ZoneOf):
+        hint = f"for a list, write `count of ...`, `total {name.text} of ...` or `each {name.text} of ...`"
+    raise Problem(f"{thing.type} has no field `{name.text}`", name.span, hint)
+
+
+def result_of(c: Context, routine: Routine, at: t.Node) -> ty.Type:
+    """A routine's type, checking a value first if that is how its type is found."""
+    if routine in c.untyped:
+        c.untyped.pop(routine)()
+    elif routine.sort == "value" and routine.result is ty.NOTHING:
+        hint = f"say its type: value {routine.name}(...) gives Number = ..."
+        raise Problem(f"`{routine.name}` uses itself, so its type cannot be told", at.span, hint)
+    if routine.result is ty.BROKEN:
+        raise Problem
+    return routine.result
+
+
+def _applied(c: Context, item: ir.Var, name: t.Name) -> ir.Expr | None:
+    """A value that takes the item alone."""
+    value = c.program.routines.get(name.text)
+    if not value or value.sort != "value" or not value.params or not ty.fits(item.type, value.params[0].type):
+        return None
+    if any(param not in value.defaults for param in value.params[1:]):
+        return None
+    c.refer(name.span, value)
+    args = [ir.local(item), *(value.defaults[param] for param in value.params[1:])]
+    return ir.Call(result_of(c, value, name), value, args)
+
+
+def _global(c: Context, name: t.Name, scope: Scope) -> ir.Expr | None:
+    text, program = name.text, c.program
+    if text in program.kinds:
+        return ir.Every(ty.ListOf(c.kind(name)), program.kinds[text])
+    if text in c.globals:
+        found = c.globals[text]
+        if callable(found):
+            found = found()
+        c.refer(name.span, found)
+        if isinstance(found, Setting):
+            return ir.Const(found.type, found.value)
+        if isinstance(found, Thing):
+            return ir.Const(found.kind, found)
+        if isinstance(found, Die):
+            raise Problem(f"`{text}` is a die", name.span, f"write `roll {text}`")
+        raise Problem
+    if program.things and (found := member(c, c.table, name, narrower=False)):
+        return found
+    if built_in := builtins.NAMES.get(text) or (scope.scenario and builtins.SCENARIO_NAMES.get(text)):
+        return ir.prim(built_in[1], type=built_in[0])
+    seats = program.members.get(ty.PLAYER, [])
+    if re.fullmatch(r"P[1-9]\d?", text) and int(text[1:]) <= len(seats):
+        return ir.Const(ty.PLAYER, seats[int(text[1:]) - 1])
+    return None
+
+
+def resolve(c: Context, name: t.Name, scope: Scope) -> ir.Expr | None:
+    """In order: a name of the body, a field of `it`, a field of `this`, a name of the game, a value of `it`."""
+    if var := scope.find(name.text):
+        if var.type is ty.BROKEN:
+            raise Problem
+        c.refer(name.span, var)
+        return ir.local(var)
+    for item in reversed(scope.items):
+        if found := member(c, ir.local(item), name, narrower=False):
+            return found
+    if scope.items and (found := _applied(c, scope.items[-1], name)):
+        return found
+    if (this := scope.peek("this")) and (found := member(c, ir.Local(this.type, this), name, narrower=False)):
+        scope.find("this")
+        this.used = True
+        return found
+    if found := _global(c, name, scope):
+        return found
+    for item in reversed(scope.items):
+        if found := member(c, ir.local(item), name, narrower=True) or _applied(c, item, name):
+            return found
+    return None
+
+
+def lookup(c: Context, name: t.Name, scope: Scope) -> ir.Expr:
+    if found := resolve(c, name, scope):
+        return found
+    text, program = name.text, c.program
+    if text in program.routines or text in builtins.FUNCTIONS:
+        routine = program.routines.get(text)
+        params = ", ".join(param.name for param in routine.params) if routine else "..."
+        raise Problem(f"`{text}` is called with brackets", name.span, f"write {text}({params})")
+    if ty.PLAYER in program.fields and own_member(c, ty.PLAYER, text):
+        who = "me" if scope.peek("me") else "current_player"
+        raise Problem(f"each player has a `{text}`", name.span, f"say whose, as in {who}.{text}")
+    if text in c.defined and text not in c.globals and not program.things:
+        raise Problem(f"`{text}` is not known before the game starts", name.span, "use numbers, settings and names")
+    if text in program.faces:
+        raise Problem("a card's name goes in quotes", name.span, f'write "{text}"')
+    owners = [*scope.items, *filter(None, [scope.peek("this")])]
+    known = [*scope.visible(), *c.defined, *builtins.NAMES, *(n for v in owners for n in member_names(c, v.type))]
+    known += [value.name for value in program.routines.values() if scope.items and value.sort == "value"]
+    raise Problem(f"nothing here is called `{text}`", name.span, suggest(text, known))
+
+
+def pronoun(node: t.Literal, scope: Scope) -> ir.Expr:
+    """`me`, `this` or `it`."""
+    var = (scope.items[-1] if scope.items else None) if node.word == "it" else scope.find(node.word)
+    if var:
+        return ir.local(var)
+    if node.word == "it":
+        raise Problem("there is no `it` here", node.span, "`it` is the item in `where`, `total` and the like")
+    if node.word == "this":
+        raise Problem("there is no `this` here", node.span, "`this` is the card that a line stands on")
+    players = [name for name in scope.visible() if (var := scope.peek(name)) and var.type is ty.PLAYER]
+    hint = f"write `{players[0]}`" if players else "write `current_player`, or take a parameter `who: Player`"
+    raise Problem("`me` means something only in an action or on a card", node.span, hint)
+
+
+def mismatch(wanted: str, found: ir.Expr, node: t.Node, hint: str = "") -> Problem:
+    if found.type is ty.NOTHING:
+        return Problem(f"{wanted} goes here, but this rule gives no result", node.span, "declare it with `gives`")
+    return Problem(f"{wanted} goes here", node.span, hint or f"this is {article(found.type)}")

@@ -1,0 +1,161 @@
+"""The types of operators, and the conversions between types, on operands that have been checked."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+from rulelang.check.context import Problem, article
+from rulelang.check.names import mismatch
+from rulelang.diagnostics import Span
+from rulelang.model import ir, operations
+from rulelang.model import types as ty
+from rulelang.syntax import tree as t
+
+
+@functools.cache
+def _function(template: str, count: int) -> Any:
+    names = [f"a{i}" for i in range(count)]
+    return eval(f"lambda {', '.join(names)}: {template.format(*names)}", vars(operations).copy())
+
+
+def apply(template: str, values: list[Any], span: Span) -> Any:
+    """One of the compiler's own templates, on constants. Raises NameError if it needs a state."""
+    try:
+        return _function(template, len(values))(*values)
+    except ZeroDivisionError:
+        raise Problem("this divides by zero", span) from None
+    except operations.Fault as fault:
+        raise Problem(fault.message, span, fault.hint) from None
+
+
+def folded(type_: ty.Type, template: str, span: Span, *args: ir.Expr) -> ir.Expr:
+    values = [arg.value for arg in args if isinstance(arg, ir.Const)]
+    if len(values) == len(args):
+        return ir.Const(type_, apply(template, values, span))
+    return ir.Prim(type_, template, args)
+
+
+def listed(expr: ir.Expr) -> ir.Expr:
+    """A zone stands for its pieces."""
+    return ir.Items(ty.ListOf(expr.type.item), expr) if isinstance(expr.type, ty.ZoneOf) else expr
+
+
+def item_type(expr: ir.Expr) -> ty.Type:
+    return expr.type.item if isinstance(expr.type, ty.ListOf | ty.ZoneOf) else ty.ANY
+
+
+def convert(expr: ir.Expr, wanted: ty.Type, node: t.Node) -> ir.Expr:
+    if wanted is ty.BROKEN:
+        raise Problem
+    if isinstance(wanted, ty.ListOf):
+        expr = listed(expr)
+        inner = item_type(expr)
+        if isinstance(inner, ty.ZoneOf) and isinstance(wanted.item, ty.ListOf):
+            zone = ir.Var("zone", inner)
+            expr = ir.Loop(ty.ListOf(ty.ListOf(inner.item)), "each", expr, zone, listed(ir.local(zone)))
+    loose = expr.type is ty.ANY and not isinstance(wanted, ty.Kind) and wanted is not ty.ANY
+    if ty.fits(expr.type, wanted) and expr.type is not ty.NOTHING and not loose:
+        return expr
+    hint = ""
+    if wanted is ty.FLAG and isinstance(expr.type, ty.ListOf | ty.ZoneOf):
+        hint = "this is a list: write `any of` before it"
+    elif wanted is ty.FLAG and expr.type is ty.NUMBER:
+        hint = "this is a Number: compare it, as in `> 0`"
+    elif wanted is ty.FLAG and isinstance(expr.type, ty.Kind):
+        hint = f"this is {article(expr.type)}: write `is not none` after it"
+    elif wanted is ty.NUMBER and isinstance(expr.type, ty.ListOf | ty.ZoneOf):
+        hint = "this is a list: write `count of` before it"
+    elif isinstance(wanted, ty.Kind) and ty.fits(item_type(expr), wanted) and item_type(expr) is not ty.ANY:
+        hint = "this is a list: write `first of` before it"
+    text = "a condition" if wanted is ty.FLAG else "a list" if wanted == ty.ListOf(ty.ANY) else article(wanted)
+    raise mismatch(text, expr, node, hint)
+
+
+def as_list(expr: ir.Expr, wanted: ty.Type, node: t.Node) -> ir.Expr:
+    """A list, or one thing as a list of one; none is the empty list."""
+    if isinstance(expr.type, ty.ListOf | ty.ZoneOf):
+        return convert(expr, ty.ListOf(wanted), node)
+    return ir.prim("(() if {0} is None else ({0},))", convert(expr, wanted, node), type=ty.ListOf(expr.type))
+
+
+def common(left: ir.Expr, right: ir.Expr, node: t.Node) -> tuple[ir.Expr, ir.Expr, ty.Type]:
+    if isinstance(left.type, ty.ListOf) or isinstance(right.type, ty.ListOf):
+        left, right = listed(left), listed(right)
+    both = ty.join(left.type, right.type)
+    if both is None or both is ty.NOTHING:
+        raise Problem(f"{article(left.type)} and {article(right.type)} do not go together", node.span)
+    return left, right, both
+
+
+def arithmetic(word: str, left: ir.Expr, right: ir.Expr, left_node: t.Node, right_node: t.Node) -> ir.Expr:
+    left, span = listed(left), right_node.span
+    if isinstance(left.type, ty.ListOf) and word in "+-":
+        if not isinstance(left.type.item, ty.ZoneOf):
+            right = listed(right)
+        if ty.join(left.type, right.type) is None:
+            right = ir.pack([right], ty.ListOf(right.type))
+        left, right, both = common(left, right, right_node)
+        return folded(
+            both if word == "+" else left.type, f"{'plus' if word == '+' else 'minus'}({{0}}, {{1}})", span, left, right
+        )
+    if left.type is ty.TEXT:
+        raise mismatch("a Number", left, left_node, 'to join texts, write "{one} {other}"')
+    left, right = convert(left, ty.NUMBER, left_node), convert(right, ty.NUMBER, right_node)
+    if word == "/" and isinstance(right, ir.Const) and right.value == 0:
+        raise Problem("this divides by zero", span)
+    template = {"*": "bounded({0} * {1})", "/": "({0} // {1})"}.get(word, f"({{0}} {word} {{1}})")
+    result = folded(ty.NUMBER, template, span, left, right)
+    return folded(ty.NUMBER, "bounded({0})", span, result) if isinstance(result, ir.Const) else result
+
+
+def stored(value: ir.Expr) -> ir.Expr:
+    """A sum is tested for size when it is kept, which is the only way that it can go on growing."""
+    if isinstance(value, ir.Prim) and value.template in ("({0} + {1})", "({0} - {1})"):
+        if isinstance(value.args[1], ir.Const) and abs(value.args[1].value) < 2**16:
+            return ir.prim("({0} if -1000000000 < {0} < 1000000000 else bounded({0}))", value, type=ty.NUMBER)
+        return ir.prim("bounded({0})", value, type=ty.NUMBER)
+    if isinstance(value, ir.Cond | ir.Loop | ir.Call) and value.type is ty.NUMBER:
+        return ir.prim("bounded({0})", value, type=ty.NUMBER)
+    return value
+
+
+def rank(expr: ir.Expr, node: t.Node) -> ir.Expr:
+    """What orders a number or an enum's member."""
+    if ty.is_enum(expr.type):
+        return folded(ty.NUMBER, "{0}.ordinal", node.span, expr)
+    return convert(expr, ty.NUMBER, node)
+
+
+def _related(left: ir.Expr, right: ir.Expr, node: t.Node) -> None:
+    both = ty.join(left.type, right.type)
+    if both is None or both is ty.NOTHING:
+        hint = (
+            "they can never be the same"
+            if right.type is not ty.NONE
+            else "only a player, piece, space, member or zone can be none"
+        )
+        raise Problem(f"this compares {article(left.type)} with {article(right.type)}", node.span, hint)
+
+
+def equal(left: ir.Expr, right: ir.Expr, node: t.Node) -> ir.Expr:
+    if isinstance(left.type, ty.ListOf) or isinstance(right.type, ty.ListOf):
+        left, right = listed(left), listed(right)
+    _related(left, right, node)
+    things = any(isinstance(side.type, ty.Kind | ty.ZoneOf) or side.type is ty.NONE for side in (left, right))
+    return ir.prim("({0} is {1})" if things else "({0} == {1})", left, right, type=ty.FLAG)
+
+
+def contains(item: ir.Expr, values: ir.Expr, node: t.Node) -> ir.Expr:
+    _related(item, ir.Const(item_type(values), None), node)
+    if isinstance(values, ir.Items):
+        return ir.prim("({0} is not None and v[{0}.at] is {1})", item, values.zone, type=ty.FLAG)
+    return ir.prim("({0} in {1})", item, values, type=ty.FLAG)
+
+
+def ordering(word: str, left: ir.Expr, right: ir.Expr, node: t.Binary) -> ir.Expr:
+    if ty.is_enum(left.type):
+        right = convert(right, left.type, node.right)
+    elif ty.is_enum(right.type):
+        right = convert(right, ty.NUMBER, node.right)
+    return ir.prim(f"({{0}} {word} {{1}})", rank(left, node.left), rank(right, node.right), type=ty.FLAG)

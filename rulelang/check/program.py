@@ -1,0 +1,228 @@
+"""The order in which a game is checked: what is on the table, then signatures, then bodies."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping
+
+from rulelang import limits
+from rulelang.check import hooks, names, routines, scenarios, table
+from rulelang.check.abilities import Abilities
+from rulelang.check.cards import Cards
+from rulelang.check.context import Context, Problem, Scope, twice
+from rulelang.check.expressions import Expressions
+from rulelang.check.table import each
+from rulelang.diagnostics import Diagnostic, RulelangError, Source, Span
+from rulelang.model import ir, slots
+from rulelang.model import types as ty
+from rulelang.model.program import Program, Routine
+from rulelang.syntax import tree as t
+
+_KNOWN_VALUES: dict[str, tuple[list[ty.Type], ty.Type, str]] = {
+    "score": ([ty.PLAYER], ty.NUMBER, "value score(who: Player) gives Number"),
+    "estimate": ([ty.PLAYER], ty.NUMBER, "value estimate(who: Player) gives Number"),
+    "winners": ([], ty.ListOf(ty.PLAYER), "value winners() gives list of Player"),
+    "works": ([ty.PIECE], ty.FLAG, "value works(card: Piece) gives Flag"),
+}
+
+
+def check(items: t.Nodes, layers: Mapping[Source, int], settings: Mapping[str, object]) -> Program:
+    program, errors = check_leniently(items, layers, settings)
+    if errors:
+        raise RulelangError(*errors)
+    return program
+
+
+def check_leniently(
+    items: t.Nodes, layers: Mapping[Source, int], settings: Mapping[str, object]
+) -> tuple[Program, list[Diagnostic]]:
+    """As much of the program as could be checked, which cannot be run if there are errors."""
+    c = Context(layers)
+    c.lasting = functools.partial(hooks.lasting, c)
+    start = items[0].span if items else Span(next(iter(layers), Source("", "")), 1, 1, 1, 1)
+    try:
+        with c.attempt():
+            _check(c, items, settings, start)
+    except RecursionError:
+        c.errors.append(
+            Diagnostic(
+                "too many definitions depend on each other in a chain", start, "give some values a type with `gives`"
+            )
+        )
+    order = {source: at for at, source in enumerate(dict.fromkeys(item.span.source for item in items))}
+    errors = sorted(
+        dict.fromkeys(c.errors), key=lambda d: (order.get(d.span.source, -1), *d.span[1:3]) if d.span else (-1,)
+    )
+    return c.program, errors[: limits.ERRORS]
+
+
+def _check(c: Context, items: t.Nodes, settings: Mapping[str, object], start: Span) -> None:
+    games = list(each(items, t.Game))
+    if not games:
+        raise Problem(
+            "this file is not a game or a variant", start, 'start it with game "Title": and a line such as `players 2`'
+        )
+    if len(games) > 1:
+        raise twice("the game", games[1].title.span, games[0].title.span)
+    game, program = games[0], c.program
+    members = table.declare(c, items, game, settings)
+    cards = Cards(c, members)
+    cards.declare(items)
+
+    abilities = Abilities(c)
+    turn = program.routines["turn"] = routines.new_routine(c, "turn", "turn", game.span)
+    turn.body.params += [ir.Var("body"), ir.Var("args")]
+    declared: dict[t.Node, Routine] = {}
+    for item in items:
+        with c.attempt():
+            if isinstance(item, t.Routine):
+                declared[item] = routines.declare(c, item)
+            elif isinstance(item, t.Group):
+                declared[item] = routines.declare_group(c, item)
+            elif isinstance(item, t.Ability):
+                abilities.declare(item)
+            elif isinstance(item, t.Trigger):
+                routines.declare_steps(c, item)
+    for kind, lines in members.items():
+        for line in each(lines, t.Routine):
+            first = program.routines.get(line.name.text)
+            if (
+                line.word != "action"
+                and kind is not ty.PLAYER
+                and not (first and first.params and first.params[0].name == "this")
+            ):
+                with c.attempt():
+                    declared[line] = routines.declare(c, line, kind)
+    _supply(c, game.span, [*items, *(line for lines in members.values() for line in lines)], cards)
+
+    scopes = {routine: Scope(routine.body.title) for routine in declared.values()}
+    for node, routine in declared.items():
+        if isinstance(node, t.Routine) and routine.sort == "action":
+            routines.check_options(c, routine, node, scopes[routine])
+            if routine.offered_in:
+                routine.offered_in.members.append(routine)
+    for node, routine in declared.items():
+        with c.attempt():
+            if isinstance(node, t.Group):
+                routines.check_group(c, routine, node)
+            elif routine in c.untyped:
+                c.untyped.pop(routine)()
+            elif isinstance(node, t.Routine) and not (routine.sort == "value" and not node.gives):
+                routines.check_body(c, routine, node, scopes[routine])
+    for hook in each(items, t.Hook):
+        with c.attempt():
+            program.hooks.append(hooks.check_hook(c, hook, hooks.Home()))
+    abilities.check(members, cards.designs, declared)
+    scenarios.game_lines(c, game)
+    _the_rest(c, items)
+    for test in c.afterwards:
+        with c.attempt():
+            test()
+    _check_known(c, game)
+    _warn_of_dead_hooks(c)
+
+
+def _supply(c: Context, span: Span, nodes: list[t.Node], cards: Cards) -> None:
+    """The values that the engine asks for, where the game has none, and the rule `move` if something hooks it."""
+    program = c.program
+
+    def value(name: str, params: list[ir.Var], result: ir.Expr) -> Routine:
+        if name not in program.routines:
+            routine = program.routines[name] = routines.new_routine(c, name, "value", span)
+            routine.params = routine.body.params = params
+            routine.result, routine.body.body, routine.built_in = result.type, [ir.Return(span, result)], True
+        return program.routines[name]
+
+    program.routines["turn"].built_in = True
+    who, players = ir.Var("who", ty.PLAYER), ty.ListOf(ty.PLAYER)
+    score = value("score", [who], ir.Const(ty.NUMBER, 0))
+    best = ir.Loop(players, "most", ir.prim(f"v[{slots.PLAYERS}]"), who, ir.Call(ty.NUMBER, score, [ir.local(who)]))
+    value("winners", [], best)
+    value("works", [ir.Var("card", ty.PIECE)], ir.TRUE)
+    sources = {node.span.source for node in nodes} | {
+        line.span.source for design in cards.designs for line in design.members
+    }
+    if "move" not in program.routines and any(routines.HOOKS_MOVE.search(source.text) for source in sources):
+        c.moves_hooked = True
+        move = program.routines["move"] = routines.new_routine(c, "move", "rule", span)
+        zone = ty.ZoneOf(ty.PIECE)
+        move.params = [ir.Var("piece", ty.PIECE), ir.Var("origin", zone), ir.Var("destination", zone)]
+        move.body.params, move.built_in = [*move.params, ir.Var("top")], True
+        piece, _, destination, top = map(ir.local, move.body.params)
+        move.body.body = [ir.effect(span, "move(s, {0}, {1}, {2})", piece, destination, top)]
+
+
+def _the_rest(c: Context, items: t.Nodes) -> None:
+    program = c.program
+    scenario_names: dict[str, Span] = {}
+    for item in items:
+        with c.attempt():
+            if isinstance(item, t.Ending):
+                if first := next((span for name, _, span in program.endings if name == item.name.text), None):
+                    raise twice(f"the ending `{item.name.text}`", item.name.span, first)
+                condition = Expressions(c, Scope("", pure="an ending")).condition(item.condition)
+                program.endings.append((item.name.text, condition, item.span))
+            elif isinstance(item, t.Invariant):
+                scenarios.invariant(c, item)
+            elif isinstance(item, t.Scenario):
+                if item.name.plain in scenario_names:
+                    raise twice(f'the scenario "{item.name.plain}"', item.name.span, scenario_names[item.name.plain])
+                scenario_names[item.name.plain] = item.name.span
+                scenarios.scenario(c, item)
+            elif isinstance(item, t.Display):
+                scenarios.display(c, item)
+
+
+def _check_known(c: Context, game: t.Game) -> None:
+    found = c.program.routines
+    main = found.get("game")
+    if not main:
+        c.report(
+            Problem("nothing says how the game is played", game.title.span, "add `phase game:` with its steps or turns")
+        )
+    elif main.sort != "phase" or main.params:
+        c.report(Problem("`game` is the phase that plays the game", main.span, "write `phase game:`"))
+    for name, (params, result, shape) in _KNOWN_VALUES.items():
+        with c.attempt():
+            routine = found.get(name)
+            if routine and (
+                routine.sort != "value"
+                or [param.type for param in routine.params] != params
+                or not ty.fits(names.result_of(c, routine, game), result)
+            ):
+                raise Problem(
+                    f"`{name}` has a meaning to the engine", routine.span, f"write `{shape}`, or choose another name"
+                )
+
+
+def _warn_of_dead_hooks(c: Context) -> None:
+    """A hook on something that nothing calls or offers, as when a variant has removed the only call."""
+    program = c.program
+    if c.errors:
+        return
+    every = [*program.routines.values(), *program.unnamed]
+    hooked = [
+        r for r in program.routines.values() if r.points.keys() - {"action"} and r.name not in ("game", *_KNOWN_VALUES)
+    ]
+    roots: list[ir.Expr | ir.Stmt] = [
+        s for proc in program.procs if not proc.title.startswith("scenario") for s in proc.body
+    ]
+    roots += [condition for _, condition, _ in program.endings]
+    roots += [condition for _, _, _, conditions in program.pickings for condition in conditions]
+    for routine in every:
+        roots += [*routine.costs, *(requirement.condition for requirement in routine.requirements)]
+        roots += [routine.limit.count] if routine.limit else []
+        for source in routine.sources:
+            roots += [source] if isinstance(source, ir.Expr) else [source.source, source.most]
+    used = {node.routine for node in ir.walk(roots) if isinstance(node, ir.Call | ir.Can)} if hooked else set()
+    used |= {nested.routine for nested in program.nested} | {a for offer in program.offers for a in offer.site.actions}
+    for routine in hooked:
+        if routine not in used and routine.offered_in not in used:
+            for hook in (
+                hook for moment, point in routine.points.items() if moment != "action" for hook in point.hooks
+            ):
+                c.warn(
+                    f"this can never apply: nothing uses `{routine.name}`",
+                    hook.span,
+                    "remove it, or hook something else",
+                )

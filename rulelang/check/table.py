@@ -1,0 +1,340 @@
+"""Declares the game's seats, enums, settings, dice, kinds, fields and zones."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar, cast
+
+from rulelang import limits
+from rulelang.check import builtins
+from rulelang.check.constants import evaluate
+from rulelang.check.context import BASIC_TYPES, Context, Problem, Scope, article, twice
+from rulelang.check.expressions import Expressions
+from rulelang.diagnostics import Span, UsageError, suggest
+from rulelang.model import ir, slots
+from rulelang.model import types as ty
+from rulelang.model.program import Setting
+from rulelang.model.table import Die, Face, Field, Sight, Thing, Zone, ZoneDef
+from rulelang.syntax import tree as t
+
+N = TypeVar("N", bound=t.Node)
+Members = dict[ty.Kind, list[t.Node]]
+_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def each(items: t.Nodes | list[t.Node], cls: type[N]) -> Iterator[N]:
+    return (item for item in items if isinstance(item, cls))
+
+
+def declare(c: Context, items: t.Nodes, game: t.Game, overrides: Mapping[str, object]) -> Members:
+    """Gives the lines of each kind, wider kinds first."""
+    members = _kinds(c, items)
+    names = sum(len(zone.names) for lines in members.values() for zone in each(lines, t.Zone)) + 1
+    fields = sum(1 for lines in members.values() for _ in each(lines, t.Field))
+    attributes = [f"f{n}" for n in range(fields)] + [f"z{n}" for n in range(names)]
+    c.thing_class = type("Thing", (Thing,), {"__slots__": attributes})
+    new_thing(c, Face("game", ty.TABLE, game.span))
+    _seats(c, game)
+    _enums(c, items)
+    _settings(c, items, overrides)
+    _Layout(c).declare(members)
+    for thing in list(c.program.things):
+        give_zones(c, thing)
+    for die in each(items, t.Die):
+        with c.attempt():
+            _die(c, die)
+    return members
+
+
+def new_thing(c: Context, face: Face, ordinal: int = 0) -> Thing:
+    thing = c.thing_class(len(c.program.things), face, ordinal)
+    c.program.things.append(thing)
+    for side in thing.faces:
+        side.pieces.append(thing)
+    return thing
+
+
+def constant(c: Context, node: t.Expr, wanted: ty.Type = ty.ANY) -> ir.Const:
+    checker = Expressions(c, Scope("", pure="a definition"))
+    expr = checker.value(node, ty.TEXT) if wanted is ty.ANY else checker.expect(node, wanted)
+    return ir.Const(expr.type, evaluate(c, expr, node.span))
+
+
+def _seats(c: Context, game: t.Game) -> None:
+    program = c.program
+    program.title = game.title.plain
+    program.about = " ".join(about.text.plain for about in each(game.lines, t.About))
+    seats = list(each(game.lines, t.Seats))
+    with c.attempt():
+        if not seats:
+            raise Problem("the game does not say how many play", game.title.span, "add a line such as `players 2 to 4`")
+        if len(seats) > 1:
+            raise twice("the number of players", seats[1].span, seats[0].span)
+        least, most = seats[0].least.value, (seats[0].most or seats[0].least).value
+        if not 1 <= least <= most <= limits.PLAYERS:
+            raise Problem(f"a game takes from 1 to {limits.PLAYERS} players, the smaller number first", seats[0].span)
+        program.seats = range(least, most + 1)
+    program.members[ty.PLAYER] = []
+    for seat in range(program.seats[-1] + min(limits.PLAYERS, len(list(each(game.lines, t.Automatic))))):
+        player = new_thing(c, Face(f"P{seat + 1}", ty.PLAYER, game.span), seat)
+        player.bit = 1 << seat
+        program.members[ty.PLAYER].append(player)
+
+
+def _kinds(c: Context, items: t.Nodes) -> Members:
+    kinds = c.program.kinds
+    kinds.update({kind.name: kind for kind in (ty.PLAYER, ty.PIECE, ty.SPACE)})
+    c.defined.update(dict.fromkeys([*kinds, *BASIC_TYPES, "box"]))
+    members: Members = {ty.TABLE: [*each(items, t.Field), *each(items, t.Zone)], ty.PIECE: [], ty.SPACE: []}
+    members[ty.PLAYER] = [line for block in each(items, t.PlayerBlock) for line in block.members]
+    written: dict[str, t.Kind] = {}
+    for item in items:
+        with c.attempt():
+            if isinstance(item, t.Enum):
+                kinds[item.name.text] = ty.Kind(c.claim(item.name), None, item.span, is_enum=True)
+                members[kinds[item.name.text]] = []
+            elif isinstance(item, t.Kind):
+                written[c.claim(item.name)] = item
+
+    def build(node: t.Kind, chain: tuple[str, ...]) -> None:
+        name, parent = node.name.text, ty.PIECE
+        with c.attempt():
+            if node.parent:
+                if node.parent.text in (*chain, name):
+                    raise Problem(f"{name} would be a kind of itself", node.parent.span)
+                if len(chain) > limits.NESTING:
+                    raise Problem(f"kinds are nested more than {limits.NESTING} deep", node.parent.span)
+                if node.parent.text in written and node.parent.text not in kinds:
+                    build(written[node.parent.text], (*chain, name))
+                wider = c.kind(node.parent, written)
+                if not (wider.is_a(ty.PIECE) or wider.is_a(ty.SPACE)):
+                    raise Problem(f"there are no kinds of {wider}", node.parent.span, "name a kind of piece, or Space")
+                parent = wider
+        kinds[name] = ty.Kind(name, parent, node.span)
+        members[kinds[name]] = list(node.members)
+
+    for name, node in written.items():
+        if name not in kinds:
+            build(node, ())
+    return members
+
+
+def _enums(c: Context, items: t.Nodes) -> None:
+    for enum in each(items, t.Enum):
+        kind = c.program.kinds.get(enum.name.text)
+        if kind and kind.span == enum.span:
+            found = c.program.members[kind] = []
+            for name in enum.members:
+                with c.attempt():
+                    face = Face(c.claim(name).replace("_", " ").strip() or name.text, kind, name.span)
+                    found.append(new_thing(c, face, len(found)))
+                    c.globals[name.text] = found[-1]
+
+
+def _settings(c: Context, items: t.Nodes, overrides: Mapping[str, object]) -> None:
+    def work_out(node: t.Setting) -> Setting | None:
+        name = node.name.text
+
+        def circular() -> None:
+            raise Problem(f"the setting `{name}` depends on itself", node.name.span)
+
+        c.globals[name] = circular
+        setting = None
+        with c.attempt():
+            found = constant(c, node.value)
+            if found.type not in (ty.NUMBER, ty.FLAG) and not ty.is_enum(found.type):
+                hint = "a setting is a number, true or false, or a member of an enum; for anything else use `value`"
+                raise Problem(f"a setting cannot be {article(found.type)}", node.value.span, hint)
+            value = _override(c, name, found.type, overrides[name]) if name in overrides else found.value
+            setting = Setting(name, found.type, value, node.span)
+        c.globals[name] = setting
+        return setting
+
+    names = []
+    for node in each(items, t.Setting):
+        with c.attempt():
+            names.append(c.claim(node.name))
+            c.globals[node.name.text] = functools.partial(work_out, node)
+    for name in overrides:
+        if name not in names:
+            known = f"The settings are: {', '.join(names)}." if names else "It has none."
+            raise UsageError(f"the game has no setting `{name}`: {suggest(name, names, known)}")
+    for name in names:
+        found = c.globals[name]
+        if setting := found() if callable(found) else found:
+            c.program.settings[name] = setting
+
+
+def _override(c: Context, name: str, type_: ty.Type, given: object) -> Any:
+    text = str(given).strip()
+    if isinstance(type_, ty.Kind):
+        choices = {member.name.casefold(): member for member in c.program.members[type_]}
+        if member := choices.get(text.replace("_", " ").casefold()):
+            return member
+        wanted = "one of " + ", ".join(choices)
+    elif type_ is ty.FLAG:
+        if text.casefold() in _FLAGS:
+            return _FLAGS[text.casefold()]
+        wanted = "true or false"
+    else:
+        if text.isascii() and text.removeprefix("-").isdigit() and len(text) < 30 and abs(int(text)) <= limits.LARGEST:
+            return int(text)
+        wanted = "a whole number"
+    raise UsageError(f"the setting `{name}` takes {wanted}, not `{text[:40]}`")
+
+
+def _die(c: Context, node: t.Die) -> None:
+    name = c.claim(node.name)
+    c.globals[name] = None
+    first = constant(c, node.faces[0])
+    faces = first.value if isinstance(first.type, ty.ListOf) and len(node.faces) == 1 else None
+    type_ = first.type.item if isinstance(first.type, ty.ListOf) and faces else first.type
+    if type_ is not ty.NUMBER and not ty.is_enum(type_):
+        raise Problem("a die's faces are numbers, or members of one enum", node.faces[0].span)
+    faces = faces or tuple(constant(c, face, type_).value for face in node.faces)
+    c.globals[name] = c.program.dice[name] = Die(name, type_, faces, node.span)
+
+
+class _Layout:
+    """Fields and zones. Those of one name and type are one, so that a wider kind can read them."""
+
+    def __init__(self, c: Context) -> None:
+        self.c = c
+        self.fields: dict[object, Field] = {}
+        self.zones: dict[object, ZoneDef] = {}
+
+    def declare(self, members: Members) -> None:
+        program = self.c.program
+        for kind, lines in members.items():
+            program.fields[kind] = dict(program.fields[kind.parent]) if kind.parent else {}
+            program.zones[kind] = dict(program.zones[kind.parent]) if kind.parent else {}
+            if kind is ty.TABLE:
+                program.zones[kind]["box"] = self.zones["box"] = ZoneDef("box", ty.PIECE, "seen by all", "z0", None)
+            for line in lines:
+                with self.c.attempt():
+                    if isinstance(line, t.Field):
+                        self.field(kind, line)
+                    elif isinstance(line, t.Zone):
+                        self.zone(kind, line)
+            for line in each(lines, t.Zone):
+                with self.c.attempt():
+                    self.refill(kind, line)
+
+    def claim(self, kind: ty.Kind, name: t.Name) -> str:
+        c = self.c
+        if kind is ty.TABLE:
+            return c.claim(name)
+        if first := c.program.fields[kind].get(name.text) or c.program.zones[kind].get(name.text):
+            raise twice(f"`{name.text}`", name.span, first.span)
+        built_in = builtins.FIELDS.get(name.text)
+        if built_in and (built_in[0] is None or kind.is_a(built_in[0])):
+            raise twice(f"the field `{name.text}`", name.span, None)
+        return c.plain_name(name)
+
+    def index(self, name: t.Name | None) -> ty.Kind | None:
+        kind = self.c.kind(name) if name else None
+        if name and kind and not kind.is_enum and kind is not ty.PLAYER:
+            raise Problem("`for each` takes an enum or Player", name.span, f"give {kind} a field or zone instead")
+        return kind
+
+    def field(self, kind: ty.Kind, node: t.Field) -> None:
+        c, name = self.c, node.name.text
+        inherited = kind.parent and name in c.program.fields[kind.parent]
+        is_property = name in builtins.PROPERTIES and (kind.is_a(ty.PIECE) or kind.is_a(ty.SPACE))
+        if (inherited or is_property) and not (node.type or node.index or node.private):
+            return
+        if is_property:
+            raise Problem(f"every card has `{name}` already", node.name.span, f"give a default with `{name} = ...`")
+        self.claim(kind, node.name)
+        type_: ty.Type = ty.BROKEN
+        with c.attempt():
+            type_ = c.type(node.type) if node.type else self.inferred(node)
+        if node.private and kind is not ty.PLAYER and not kind.is_a(ty.PIECE):
+            raise Problem("only a player or a piece has private fields", node.span, "nobody owns this one")
+        index = self.index(node.index)
+        key = (name, type_, index, bool(node.private))
+        if key not in self.fields:
+            self.fields[key] = Field(name, type_, f"f{len(self.fields)}", node.span, index, bool(node.private))
+            self.fields[key].changes = index is not None
+        c.program.fields[kind][name] = self.fields[key]
+
+    def inferred(self, node: t.Field) -> ty.Type:
+        assert node.default
+        type_ = Expressions(self.c, Scope("", pure="a default")).value(node.default, ty.TEXT).type
+        if type_ in (ty.NONE, ty.ListOf(ty.ANY)):
+            example = "Player" if type_ is ty.NONE else "list of Number"
+            raise Problem(
+                "this does not tell the field's type", node.default.span, f"write `{node.name.text}: {example}`"
+            )
+        return type_
+
+    def zone(self, kind: ty.Kind, node: t.Zone) -> None:
+        holds, index = ty.PIECE, None
+        with self.c.attempt():
+            index = self.index(node.index)
+            if not ty.is_piece(named := self.c.kind(node.kind)):
+                raise Problem(f"a zone holds pieces, and {article(named)} is not one", node.kind.span)
+            holds = named
+            if node.sight == "seen by owner" and kind is not ty.PLAYER and not kind.is_a(ty.PIECE):
+                raise Problem("this zone has no owner", node.span, "put it under `player:`, or write `seen by all`")
+        for name in node.names:
+            key = (self.claim(kind, name), holds, node.sight, index, node.refill and kind)
+            if key not in self.zones:
+                self.zones[key] = ZoneDef(
+                    name.text, holds, cast(Sight, node.sight), f"z{len(self.zones)}", node.span, index
+                )
+            self.c.program.zones[kind][name.text] = self.zones[key]
+
+    def refill(self, kind: ty.Kind, node: t.Zone) -> None:
+        zones = self.c.program.zones[ty.TABLE] | self.c.program.zones[kind]
+        for name in node.names:
+            if node.refill and (zone := zones.get(name.text)):
+                source = zones.get(node.refill.text)
+                if not source:
+                    raise Problem(
+                        f"there is no zone `{node.refill.text}`", node.refill.span, suggest(node.refill.text, zones)
+                    )
+                if source is zone or not ty.fits(source.holds, zone.holds) or source.index not in (None, zone.index):
+                    raise Problem(
+                        f"`{name.text}` cannot refill from `{source.name}`",
+                        node.refill.span,
+                        "name another zone of the same pieces",
+                    )
+                self.c.refer(node.refill.span, source)
+                zone.refill = source
+
+
+def give_zones(c: Context, thing: Thing) -> None:
+    program = c.program
+    definitions = dict.fromkeys(zone for face in thing.faces for zone in program.zones[face.kind].values())
+    prefix = "" if thing.kind is ty.TABLE else f"{thing.name}."
+    if thing.ordinal and thing.kind is not ty.PLAYER:
+        prefix = f"{thing.name} {thing.ordinal + 1}."
+    player = thing if thing.kind is ty.PLAYER else None
+    made = []
+    for definition in definitions:
+        keys: list[Any] = program.members.get(definition.index, []) if definition.index else [None]
+        zones = [
+            Zone(definition, thing, key, prefix + definition.name + (f"[{key.name}]" if key else ""), player)
+            for key in keys
+        ]
+        setattr(thing, definition.attribute, tuple(zones) if definition.index else zones[0])
+        made += zones
+    for zone in made:
+        sight, source = zone.definition.sight, zone.definition.refill
+        zone.mask = (
+            slots.EVERY_SEAT if sight == "seen by all" else player.bit if player and sight == "seen by owner" else 0
+        )
+        zone.shows_top = sight == "shows top"
+        if source:
+            found = getattr(thing if source in definitions else program.things[0], source.attribute)
+            zone.refill = found[zone.key.ordinal] if source.index and zone.key else found
+    thing.zones = tuple(made)
+    program.all_zones += made
+    if len(program.all_zones) > limits.STATE_SLOTS // 10:
+        raise too_large(thing.face.span)
+
+
+def too_large(span: Span | None) -> Problem:
+    return Problem("the game is too large", span, "it has too many pieces, fields and zones")

@@ -1,0 +1,88 @@
+"""Chance without a generator: each outcome is a hash of the seed, its source, and how often that source was used."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from hashlib import blake2b
+from typing import Any
+
+from rulelang import limits
+from rulelang.engine.events import EVERY_SEAT, NO_SEAT, frozen, log
+from rulelang.engine.machine import Machine
+from rulelang.model import slots
+from rulelang.model.operations import Fault, spell
+from rulelang.model.table import Die, Thing, Zone
+
+RANDOM = "random"
+_MASK = 2**96 - 1
+
+
+def _hash(s: Machine, source: str, use: int) -> int:
+    return int.from_bytes(blake2b(b"%b%d %b" % (s.key, use, source.encode()), digest_size=12).digest())
+
+
+def queues(outcomes: Mapping[str, Iterable[Any]]) -> dict[str, dict[int, Any]]:
+    """Each source's outcomes by use. None leaves a use to the seed."""
+    return {source: {use: o for use, o in enumerate(queue) if o is not None} for source, queue in outcomes.items()}
+
+
+def _one_of(s: Machine, source: str, use: int, items: Sequence[Any]) -> Any:
+    item = items[_hash(s, source, use) % len(items)]
+    if s.supplied and (wanted := s.supplied.get(source, {}).get(use)) is not None:
+        name, _, copy = str(wanted).partition("\t")
+        matching = [other for other in items if spell(other) == name]
+        if matching:
+            item = matching[min(int(copy or 0), len(matching) - 1)]
+    if s.events is not None:
+        name = spell(item)
+        copy_at = [other for other in items if spell(other) == name].index(item)
+        log(s, "chance", NO_SEAT, source, use, f"{name}\t{copy_at}" if copy_at else name)
+    return item
+
+
+def roll(s: Machine, die: Die, count: int) -> tuple[Any, ...]:
+    if count > limits.LIST_LENGTH:
+        raise Fault(f"this rolls more than {limits.LIST_LENGTH:,} dice")
+    first = s.v[die.slot]
+    if count > 0:
+        s.v[die.slot] = first + count
+        s.fuel -= 10 * count
+    faces = tuple([_one_of(s, die.name, use, die.faces) for use in range(first, first + count)])
+    log(s, "roll", EVERY_SEAT, die, faces)
+    return faces
+
+
+def pick_random(s: Machine, items: Sequence[Any], tell: bool = True) -> Any:
+    use = s.v[slots.RANDOM_USES]
+    s.v[slots.RANDOM_USES] = use + 1
+    item = _one_of(s, RANDOM, use, items)
+    if tell and s.events is not None:
+        log(s, "random", NO_SEAT, frozen(s.v, item))
+    return item
+
+
+def shuffled(s: Machine, zone: Zone) -> tuple[Thing, ...]:
+    """Sorts by a key for each piece, so that adding or removing a card leaves the others in the same order."""
+    use = s.v[zone.slot + 1]
+    s.v[zone.slot + 1] = use + 1
+    factor = _hash(s, zone.name, use) | 1
+    by_key = {piece.salt * factor & _MASK: piece for piece in s.v[zone.slot]}
+    order = [by_key[key] for key in sorted(by_key)]
+    if s.supplied and (wanted := s.supplied.get(zone.name, {}).get(use)):
+        order = _preferring(order, wanted)
+    elif zone.has_copies:
+        order = _preferring(order, [piece.name for piece in order])
+    if s.events is not None:
+        log(s, "chance", NO_SEAT, zone.name, use, tuple(piece.name for piece in order))
+    return tuple(order)
+
+
+def _preferring(order: list[Thing], names: Sequence[str]) -> list[Thing]:
+    """The named pieces first, skipping names that are absent; the rest as they were. Copies go in their own order, so
+    that an order told by names always means the same pieces."""
+    by_name: dict[str, list[Thing]] = {}
+    for piece in sorted(order, key=lambda piece: -piece.id):
+        by_name.setdefault(piece.name, []).append(piece)
+    first = [by_name[name].pop() for name in names if by_name.get(name)]
+    taken = set(first)
+    return first + [piece for piece in order if piece not in taken]

@@ -1,0 +1,162 @@
+"""Asking a seat: one choice, or a set that is picked in steps."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from rulelang import limits
+from rulelang.engine import events
+from rulelang.engine.chance import pick_random
+from rulelang.engine.machine import PAUSE, PICK_SET, Machine
+from rulelang.engine.options import MANY_NUMBERS, narrowed, signature, tidy
+from rulelang.model.operations import Fault
+from rulelang.model.program import Picking, Site
+from rulelang.model.slots import ASKABLE, EVERYONE, PLAYERS
+from rulelang.model.table import Field, Thing
+from rulelang.model.verbs import DECLINE, DONE, Move, Verb
+
+Values = tuple[Any, ...]
+CHOOSE, PICK = Verb("choose", "choose", single=True), Verb("pick", "pick", single=True)
+
+
+def offer(s: Machine, moves: Sequence[Move], player: Thing, site: Site, prompt: Any, card: Thing | None) -> Any:
+    """Pauses for the player's move; or gives the rules' own answer, or None if there is no option."""
+    if s.odd or len(set(moves)) != len(moves):
+        moves = tidy(s, player, moves, s.odd)
+        s.odd = False
+    if not moves or not s.v[ASKABLE] & player.bit:
+        return _unasked(s, moves, player, site, card)
+    s.offered = tuple(moves if len(moves) <= MANY_NUMBERS else narrowed(moves))
+    s.actor, s.site, s.prompt, s.card = player.ordinal, site, prompt, card
+    return PAUSE
+
+
+def _unasked(s: Machine, moves: Sequence[Move], player: Thing, site: Site, card: Thing | None) -> Move | None:
+    if player not in s.v[EVERYONE]:
+        raise Fault(f"{player.name} is asked, and has no seat in this game")
+    if player not in s.v[PLAYERS] and (site.actions or not site.required or not moves):
+        return None
+    if not moves:
+        if site.required:
+            raise Fault(f"{player.name} must choose, and has no option", "add `otherwise:` below, or write `may`")
+        return None
+    if moves[-1].role == "skip":
+        return moves[-1]
+    move: Move = pick_random(s, moves, tell=False) if len(moves) > 1 else moves[0]
+    if s.events is not None:
+        events.decided(s, player, move, len(moves), site, card, by_rules=True)
+    return move
+
+
+def is_odd(v: list[Any], value: Any, bit: int) -> bool:
+    """Whether the text that a move was made with may not do for this seat."""
+    if isinstance(value, Thing):
+        return hasattr(value, "known") and (not v[value.known] & bit or v[value.side] is not value.face)
+    return type(value) is tuple and any(is_odd(v, item, bit) for item in value)
+
+
+def choices(s: Machine, player: Thing, items: Values, optional: bool, verb: Verb = CHOOSE) -> list[Move]:
+    if items and type(items[0]) is bool:  # as keys, true and false are 1 and 0
+        verb = Verb(verb.text, verb.role, single=True)
+    moves = [verb[item] for item in items if item is not None]
+    if moves and type(items[0]) is not int:
+        v, bit = s.v, player.bit
+        for item in items:
+            if is_odd(v, item, bit):
+                s.odd = True
+                break
+    if optional and moves:
+        moves.append(DECLINE)
+    return moves
+
+
+def keep_options(v: list[Any], thing: Thing, field: Field, key: Thing | None, options: Values) -> None:
+    """Remembers what a secret choice could have been, for resampling."""
+    v[getattr(thing, field.attribute) + field.width + (key.ordinal if key else 0)] = options
+
+
+def completes(
+    s: Machine, player: Thing, picking: Picking, args: Values, chosen: Values, rest: Values, least: int, most: int
+) -> bool:
+    """Whether some picks from `rest` make `chosen` a legal set."""
+    if len(chosen) + len(rest) < least or len(chosen) > most or most < least:
+        return False
+    if picking.test is None:
+        return True
+    test = s.fns[picking.test.index]
+    bound = s.fns[picking.bound.index] if picking.bound else None
+    if bound and not bound(s, args, chosen, rest):
+        return False
+    if test(s, args, chosen + rest[: most - len(chosen)]):
+        return True
+    classes: dict[Any, list[Any]] = {}
+    for item in rest:
+        classes.setdefault(signature(s, item, player.bit), []).append(item)
+    groups = [tuple(group) for group in classes.values()]
+    todo = [(chosen, 0)]
+    for _ in range(limits.SET_SEARCH):
+        if not todo:
+            return False
+        have, start = todo.pop()
+        if len(have) >= least and test(s, args, have):
+            return True
+        left = tuple([item for group in groups[start:] for item in group])
+        s.fuel -= len(left)
+        if len(have) < most and len(have) + len(left) >= least and (not bound or bound(s, args, have, left)):
+            for at in range(len(groups) - 1, start - 1, -1):
+                for count in range(1, min(len(groups[at]), most - len(have)) + 1):
+                    todo.append((have + groups[at][:count], at + 1))
+    hint = "choose from fewer, or state the requirement with `count of`, `total` or `any of`"
+    raise Fault(f"no legal set was found among the first {limits.SET_SEARCH:,} tried", hint)
+
+
+def _without(items: Values, item: object) -> Values:
+    at = items.index(item)
+    return items[:at] + items[at + 1 :]
+
+
+def pick_set(
+    s: Machine, r: Any, _: int, position: int, player: Thing, site: Site, prompt: Any, card: Thing | None,
+    picking: Picking, args: Values, rest: Values, least: int, most: int, optional: bool, chosen: Values = (),
+) -> Any:  # fmt: skip
+    """Gives the set, or None if it was declined or none is legal. Position 0 asks, and 1 has the answer."""
+    while True:
+        if position:
+            if r is None or r.role == "skip":
+                return None
+            if r.role == "done":
+                return chosen
+            chosen, rest = (*chosen, r._args[0]), _without(rest, r._args[0])
+        trace, s.trace = s.trace, 0
+        verdicts: dict[Any, bool] = {}
+        able = []
+        for item in rest if len(chosen) < most else ():
+            kind = signature(s, item, player.bit)
+            if kind not in verdicts:
+                verdicts[kind] = completes(s, player, picking, args, (*chosen, item), _without(rest, item), least, most)
+                if verdicts[kind]:
+                    able.append(item)
+        legal = least <= len(chosen) <= most and (not picking.test or s.fns[picking.test.index](s, args, chosen))
+        s.trace = trace
+        if legal and not able:
+            return chosen
+        moves = choices(s, player, tuple(able), optional and not chosen and not legal, PICK)
+        if legal:
+            moves.append(DONE)
+        r, position = offer(s, moves, player, site, prompt, card), 1
+        if r is PAUSE:
+            s.out.append((PICK_SET, 1, player, site, prompt, card, picking, args, rest, least, most, optional, chosen))
+            return r
+
+
+def launch(s: Machine, move: Move, player: Thing) -> Any:
+    """Runs the action of a move."""
+    assert move._verb.action and move._verb.action.launch
+    index = move._verb.action.launch.index
+    return s.fns[index](s, None, index, 0, move._args, player, move._entry)
+
+
+def note_odd(s: Machine, value: Any, player: Thing) -> None:
+    if is_odd(s.v, value, player.bit):
+        s.odd = True

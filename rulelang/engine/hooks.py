@@ -1,0 +1,238 @@
+"""Finds the hooks of a moment by index, puts them in order, and runs them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from rulelang.engine import events, scopes
+from rulelang.engine.decisions import offer
+from rulelang.engine.faults import Loop
+from rulelang.engine.machine import FIRE, PAUSE, REPLACE, WHENEVER, GameOver, Machine
+from rulelang.engine.options import label
+from rulelang.model.program import Entry, Point, Routine, Site
+from rulelang.model.slots import CURRENT, EVERYONE, PLAYERS
+from rulelang.model.table import Thing
+from rulelang.model.verbs import Move, Verb
+
+Args = tuple[Any, ...]
+Entries = tuple[Entry, ...]
+_PIECES, _UNOWNED = 10_000, 20_000
+_MOST_FIRINGS = 10_000
+
+
+def holder(v: list[Any], entry: Entry) -> Thing | None:
+    this = entry.this
+    return entry.player or (v[this.owner] if this and hasattr(this, "owner") else None)
+
+
+def _own(v: list[Any], point: Point, args: Args) -> Entries:
+    """The hooks of the pieces that are arguments, which work in any zone."""
+    found: Entries = ()
+    for position in point.positions:
+        if (piece := args[position]) and point.slot in piece.mine:
+            face = v[piece.side]
+            owner = v[piece.owner] if hasattr(piece, "owner") else None
+            if owner is None or owner in v[PLAYERS]:
+                found += tuple([e for e in piece.mine[point.slot] if e.face is face and e.hook.position == position])
+    return found
+
+
+def gather(s: Machine, point: Point, args: Args) -> Entries:
+    v = s.v
+    entries: Entries = v[point.slot] + _own(v, point, args) if point.positions else v[point.slot]
+    if len(entries) < 2:
+        return entries
+    routine = point.routine
+    lead = (routine and routine.lead and s.fns[routine.lead.index](s, args)) or v[CURRENT]
+    seats, replacing = len(v[EVERYONE]), point.moment == "instead of"
+
+    def rank(entry: Entry) -> int:
+        if player := holder(v, entry):
+            return int(_PIECES + (player.ordinal - lead.ordinal) % seats)
+        if entry.this:
+            return _UNOWNED
+        return 2 * _UNOWNED - entry.hook.layer if replacing else entry.hook.layer
+
+    return tuple(sorted(entries, key=rank))
+
+
+def awake(s: Machine, entry: Entry) -> bool:
+    for guard in entry.guards:  # noqa: SIM110
+        if not s.fns[guard](s, entry.this):
+            return False
+    return True
+
+
+def applies(s: Machine, entry: Entry, args: Args) -> bool:
+    """It is still in the index, its piece works, and its pattern and condition hold."""
+    hook = entry.hook
+    if entry not in s.v[hook.point.slot] and entry not in _own(s.v, hook.point, args):
+        return False
+    return (not entry.guards or awake(s, entry)) and s.fns[hook.test.index](s, entry, args)  # type: ignore[union-attr]
+
+
+def _start(s: Machine, entry: Entry, args: Args, third: object) -> Any:
+    if s.events is not None:
+        _tell(s, entry)
+    index = entry.hook.body.index  # type: ignore[union-attr]
+    return s.fns[index](s, None, index, 0, entry, args, third)
+
+
+def _tell(s: Machine, entry: Entry) -> None:
+    card = events.frozen(s.v, entry.this)
+    events.log(s, "ability", card.seats if isinstance(card, events.Seen) else events.EVERY_SEAT, entry, card)
+
+
+def modified(s: Machine, point: Point, args: Args, value: Any) -> Any:
+    v, fns = s.v, s.fns
+    entries = v[point.slot]
+    if point.positions and (own := _own(v, point, args)):
+        entries = sorted(entries + own, key=lambda entry: entry.hook.stage) if entries or len(own) > 1 else own
+    for entry in entries:
+        if not entry.guards or awake(s, entry):
+            before, value = value, fns[entry.hook.body.index](s, entry, args, value)
+            if s.trace > 0 and value != before:
+                events.traced(s, "modify", entry, before, value)
+    return value
+
+
+def forbidding(s: Machine, point: Point, args: Args) -> Entry | None:
+    v = s.v
+    entry: Entry
+    for entry in v[point.slot] + _own(v, point, args) if point.positions else v[point.slot]:
+        if (not entry.guards or awake(s, entry)) and s.fns[entry.hook.test.index](s, entry, args):  # type: ignore[union-attr]
+            return entry
+    return None
+
+
+def granted(s: Machine, point: Point, player: Thing, moves: list[Move]) -> None:
+    """Lists the actions that cards and effects give a player."""
+    for entry in s.v[point.slot]:
+        if holder(s.v, entry) in (player, None) and (not entry.guards or awake(s, entry)):
+            s.fns[entry.hook.action.listing.index](s, player, entry, moves)
+
+
+def _rivals(s: Machine, todo: Entries, args: Args) -> list[Entry]:
+    """The optional hooks of the first one's player that apply, one for each card design."""
+    player = holder(s.v, todo[0])
+    found = {todo[0].face: todo[0]}
+    for entry in todo[1:]:
+        if entry.hook.optional and entry.face not in found and holder(s.v, entry) is player and applies(s, entry, args):
+            found[entry.face] = entry
+    return list(found.values()) if player else []
+
+
+def fire(s: Machine, r: Any, _: int, position: int, point: Point, args: Args, result: Any, todo: Entries = ()) -> Any:
+    """Runs `before` or `after` hooks, and gives the result as they leave it. `todo` starts with the hook in hand."""
+    if position == 0:
+        if s.seek:
+            return result
+        todo, position = gather(s, point, args), 1
+    while True:
+        if position == 1:  # find the next hook, and ask which goes first if its player has several
+            s.result = result
+            while todo and not applies(s, todo[0], args):
+                todo = todo[1:]
+            if not todo:
+                return result
+            r = None
+            if todo[0].hook.optional and len(todo) > 1 and len(rivals := _rivals(s, todo, args)) > 1:
+                player = holder(s.v, todo[0])
+                assert player
+                names = [label(s, e.this, player.bit) if e.this else e.hook.title for e in rivals]
+                moves = [
+                    Verb(f"{name} first", "order", code=todo.index(e))[None,]
+                    for name, e in zip(names, rivals, strict=True)
+                ]
+                r = offer(
+                    s, moves, player, Site(todo[0].hook.span, secret=True), "choose which to consider first", None
+                )
+            position = 2
+        elif position == 2:
+            if r is not None and (at := r._verb.code):
+                todo = (todo[at], *todo[:at], *todo[at + 1 :])
+            r, position = _start(s, todo[0], args, result), 3
+        else:
+            result, done, todo, position = r, todo[0], todo[1:], 1
+            settle = s.program.settle
+            if settle and (done.this or done.player):
+                r = s.fns[settle.index](s, None, settle.index, 0)
+        if r is PAUSE:
+            s.out.append((FIRE, position, point, args, result, todo))
+            return r
+
+
+def replace(s: Machine, r: Any, _: int, position: int, point: Point, args: Args, todo: Entries | None) -> Any:
+    """Runs the first replacement that applies, or the rule's own body. Leaves in `s.ran` the arguments that the body
+    ran with, or None."""
+    v = s.v
+    if position == 0:
+        todo = (() if s.seek else gather(s, point, args)) if todo is None else todo
+        while todo and (scopes.find(v, todo[0]) or not applies(s, todo[0], args)):
+            todo = todo[1:]
+        if todo:
+            scopes.push(v, todo[0], ())
+            r, position = _start(s, todo[0], args, todo[1:]), 1
+        else:
+            index = point.routine.core.index  # type: ignore[union-attr]
+            r, position = s.fns[index](s, None, index, 0, *args), 2
+        if r is PAUSE:
+            s.out.append((REPLACE, position, point, args, ()))
+            return r
+    if position == 1:
+        scopes.release(v)
+    else:
+        s.ran = args
+    return r
+
+
+def note_ran(s: Machine, args: Args | None) -> None:
+    s.ran = args
+
+
+def whenever(
+    s: Machine, r: Any, _: int, position: int, point: Point, fired: Entries = (), idle: Entries = (), before: Any = None
+) -> Any:
+    """Runs each `whenever` that holds, until none does or those that do change nothing."""
+    v = s.v
+    while True:
+        if position:
+            scopes.release(v)
+            if fired[-1].hook.optional or before == v:
+                idle += (fired[-1],)
+            else:
+                idle = tuple([entry for entry in idle if entry.hook.optional])
+        for entry in gather(s, point, ()):
+            if entry not in idle and applies(s, entry, ()):
+                break
+        else:
+            return None
+        if len(fired) >= _MOST_FIRINGS:
+            raise Loop(list(fired[-20:]))
+        fired, before, position = (*fired, entry), v[:], 1
+        scopes.hold(v)
+        if _start(s, entry, (), None) is PAUSE:
+            s.out.append((WHENEVER, 1, point, fired, idle, before))
+            return PAUSE
+
+
+def affords(s: Machine, costs: Sequence[tuple[Routine, Args]]) -> bool:
+    """Whether costs can be paid one after another: they are tried on a copy, as far as that needs no decision."""
+    trial = s.copy()
+    trial.trace, trial.key, trial.supplied, trial.fuel, trial.nest = 0, b"", {}, s.fuel, s.nest
+    scopes.hold(trial.v)
+    paying = True
+    for at, (routine, args) in enumerate(costs):
+        if routine.allowed and not s.fns[routine.allowed.index](trial, *args):
+            return False
+        if paying and at + 1 < len(costs):
+            entry = routine.entry
+            assert entry
+            try:
+                paying = (
+                    s.fns[entry.index](trial, *((None, entry.index, 0) if entry.framed else ()), *args) is not PAUSE
+                )
+            except GameOver:
+                paying = False
+    return True

@@ -1,0 +1,183 @@
+"""A game in progress as plain data, and the loop that drives it from one decision to the next.
+
+A function that can reach a decision is called as `f(s, r, index, position, *locals)`. To pause, it appends the frame
+`(index, position, *locals)` to `s.out` and returns PAUSE, and so does each of its callers. The loop resumes the
+innermost frame with the move as `r`, and hands each result on to the frame below. `end` and very deep calls pause in
+the same way, with a signal for the loop.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol, Self
+
+from rulelang import limits
+from rulelang.engine.faults import FAULTS, explain
+from rulelang.model import slots
+from rulelang.model.operations import Fault
+from rulelang.model.program import Branch, Program, Routine, Site
+from rulelang.model.table import Thing
+from rulelang.model.verbs import Move
+
+if TYPE_CHECKING:
+    from rulelang.engine.events import Event
+    from rulelang.model.ir import Proc
+
+Frame = tuple[Any, ...]
+PAUSE: Any = object()
+BOUNCE = object()
+FIRE, REPLACE, WHENEVER, PICK_SET = range(4)
+"""The indexes of the engine's own resumable functions."""
+
+
+class Build(Protocol):
+    """A program's functions, compiled for one purpose."""
+
+    functions: list[Callable[..., Any]]
+    catches: dict[int, int]
+    """Where the wrapper of each rule that can be ended resumes when it is."""
+    covered: set[Branch]
+    places: dict[int, dict[int, Any]]
+    """The span at each position of each function that has paused."""
+
+
+class GameOver(Exception):
+    pass
+
+
+class Machine:
+    __slots__ = (
+        "actor", "build", "card", "decisions", "ending", "events", "finished", "fns", "fuel", "is_over", "key",
+        "max_decisions", "memo", "nest", "odd", "offered", "out", "program", "prompt", "ran", "result", "seed", "seek",
+        "seek_player", "signal", "site", "stack", "supplied", "trace", "v",
+    )  # fmt: skip
+
+    program: Program
+    build: Build
+    fns: list[Callable[..., Any]]
+    v: list[Any]
+    """Everything on the table, at the slots that the program's things name."""
+    stack: list[Frame]
+    # The decision:
+    actor: int | None
+    offered: tuple[Move, ...]
+    site: Site | None
+    prompt: Any
+    card: Thing | None
+    """The piece whose ability is asking."""
+    decisions: int
+    max_decisions: int
+    # The end:
+    is_over: bool
+    finished: bool
+    ending: str
+    # Chance:
+    seed: int
+    key: bytes
+    supplied: dict[str, dict[int, Any]]
+    """Outcomes by source and use. Shared between clones, so replaced and never changed."""
+    # The log:
+    events: list[Event] | None
+    trace: int
+    """Above 0 while calls are logged too."""
+    # Scenarios:
+    seek: Routine | None
+    seek_player: Thing | None
+    memo: dict[Any, Any] | None
+    # Registers, which mean nothing between decisions:
+    out: list[Frame]
+    signal: object
+    fuel: int
+    nest: int
+    odd: bool
+    result: Any
+    ran: tuple[Any, ...] | None
+
+    @property
+    def asked(self) -> Thing | None:
+        return None if self.actor is None else self.v[slots.EVERYONE][self.actor]  # type: ignore[no-any-return]
+
+    def copy(self) -> Self:
+        """Everything but the log."""
+        new = object.__new__(type(self))
+        new.program, new.build, new.fns = self.program, self.build, self.fns
+        new.v, new.stack = self.v[:], self.stack[:]
+        new.actor, new.offered, new.site = self.actor, self.offered, self.site
+        new.prompt, new.card = self.prompt, self.card
+        new.decisions, new.max_decisions = self.decisions, self.max_decisions
+        new.is_over, new.finished, new.ending = self.is_over, self.finished, self.ending
+        new.seed, new.key, new.supplied = self.seed, self.key, self.supplied
+        new.seek, new.seek_player, new.memo = self.seek, self.seek_player, self.memo and dict(self.memo)
+        new.events = new.signal = None
+        new.out, new.odd, new.trace = [], False, self.trace
+        return new
+
+    def run(self, r: object) -> None:
+        """Goes on to the next decision."""
+        stack, fns = self.stack, self.fns
+        self.fuel = limits.STEPS
+        try:
+            while stack:
+                self.nest = 0
+                frame = stack.pop()
+                r = fns[frame[0]](self, r, *frame)
+                if r is PAUSE:
+                    out = self.out
+                    out.reverse()
+                    stack += out
+                    out.clear()
+                    if self.signal is None:
+                        return
+                    self._obey()
+            if self.memo is None or "started" in self.memo:
+                self.stop(finished=True)
+            else:
+                self.actor, self.offered = None, ()
+        except GameOver:
+            self.stop(finished=True)
+        except FAULTS as error:
+            problem = explain(self, error)
+            self.stop(finished=False)
+            raise problem from None
+
+    def _obey(self) -> None:
+        signal, self.signal = self.signal, None
+        if isinstance(signal, Routine):
+            assert signal.entry
+            index, stack = signal.entry.index, self.stack
+            while (frame := stack.pop())[0] != index:
+                pass
+            stack.append((index, self.build.catches[index], *frame[2:]))
+        elif len(self.stack) > limits.CALL_DEPTH:
+            raise Fault("these rules call each other without end", "give one of them a condition or a limit")
+
+    def stop(self, finished: bool) -> None:
+        self.is_over, self.finished = True, finished
+        self.actor, self.offered, self.site, self.signal = None, (), None, None
+        self.stack, self.out = [], []
+
+    def evaluate(self, proc: Proc, *args: object) -> Any:
+        """Calls a function that only reads."""
+        trace, self.trace, self.fuel = self.trace, 0, limits.STEPS
+        try:
+            return self.fns[proc.index](self, *args)
+        except FAULTS as error:
+            raise explain(self, error, running=False) from None
+        finally:
+            self.trace = trace
+
+
+def bounce(s: Machine) -> Any:
+    """Empties Python's stack into frames, so that rules may call each other deeper than Python can."""
+    s.signal = BOUNCE
+    return PAUSE
+
+
+def finish(s: Machine, ending: str) -> NoReturn:
+    s.ending = ending
+    raise GameOver
+
+
+def exhausted() -> NoReturn:
+    message = f"the rules took more than {limits.STEPS:,} steps without asking anyone"
+    raise Fault(message, "a loop here may never end")

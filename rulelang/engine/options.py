@@ -1,0 +1,172 @@
+"""Makes a list of moves fit to offer: identical pieces are one option, hidden ones go by position, each text is
+unique, and a long range of numbers is narrowed in steps."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from rulelang.engine.events import frozen, readable
+from rulelang.engine.machine import Machine
+from rulelang.model.operations import spell
+from rulelang.model.program import Entry
+from rulelang.model.slots import EVERYONE
+from rulelang.model.table import Thing
+from rulelang.model.verbs import Move, Verb
+
+MANY_NUMBERS = 40
+
+
+def signature(s: Machine, piece: Any, bit: int, depth: int = 0) -> Any:
+    """Equal for open pieces that nothing tells apart."""
+    v = s.v
+    if not isinstance(piece, Thing) or not piece.has_twins or not v[piece.known] & bit or depth > 3:
+        return piece
+    parts = [v[piece.side], v[piece.at], v[piece.owner], *[v[slot] for slot in piece.changing]]
+    for zone in piece.zones:
+        parts.append(tuple([signature(s, inner, bit, depth + 1) for inner in v[zone.slot]]))
+    for slot in s.program.used_slots:
+        for limit, user in v[slot]:
+            if user is piece or (type(user) is Entry and user.this is piece):
+                parts.append(limit)
+    return tuple(parts)
+
+
+def label(s: Machine, value: Any, bit: int) -> str:
+    def name(thing: Thing) -> str:
+        v = s.v
+        if not hasattr(thing, "known") or v[thing.known] & bit:
+            return str(v[thing.side].name)
+        zone = v[thing.at]
+        back = f" ({thing.face.back})" if thing.face.back and len({p.face.back for p in v[zone.slot]}) > 1 else ""
+        return f"{zone.name} card {v[zone.slot].index(thing) + 1}{back}"
+
+    return spell(value, name)
+
+
+def _traits(s: Machine, piece: Thing, bit: int) -> dict[str, str]:
+    v = s.v
+    traits = {" place": f"in {v[piece.at].name}", " owner": f"of {spell(v[piece.owner])}"}
+    for field in v[piece.side].values:
+        if (
+            field.changes
+            and not field.index
+            and not (field.private and not (v[piece.owner] and v[piece.owner].bit & bit))
+        ):
+            value, words = v[getattr(piece, field.attribute)], field.name.replace("_", " ")
+            traits[field.name] = words if value is True else "" if value is False else f"{words} {label(s, value, bit)}"
+    return traits
+
+
+def _qualified(s: Machine, pieces: list[Thing], bit: int) -> dict[Thing, str]:
+    """Labels for open pieces of one name, saying what differs between them."""
+    traits = [_traits(s, piece, bit) for piece in pieces]
+    differing = [key for key in traits[0] if len({own.get(key) for own in traits}) > 1]
+    if " place" in differing and " owner" in differing:
+        differing.remove(" owner")
+    words = [", ".join(filter(None, (own.get(key) for key in differing))) for own in traits]
+    return {
+        piece: label(s, piece, bit) + (f" ({text})" if text else "") for piece, text in zip(pieces, words, strict=True)
+    }
+
+
+def tidy(s: Machine, player: Thing, moves: Sequence[Move], relabel: bool) -> list[Move]:
+    v, bit = s.v, player.bit
+    distinct: dict[Any, Move] = {}
+    for move in moves:
+        args, entry = move._args, move._entry
+        if entry is None and len(args) == 1:
+            key: Any = (move._verb, signature(s, args[0], bit))
+        else:
+            card = entry and (entry.hook, entry.env, signature(s, entry.this, bit))
+            key = (move._verb, card, *[(signature(s, arg, bit), args.index(arg)) for arg in args])
+        distinct.setdefault(key, move)
+    kept = list(distinct.values())
+    if not relabel and len(set(kept)) == len(kept):
+        return kept
+    named: dict[tuple[Verb, str], dict[Thing, None]] = {}
+    hidden: dict[Move, list[tuple[int, int]]] = {}
+    for move in kept:
+        for arg in (*move._args, move._entry and move._entry.this):
+            if isinstance(arg, Thing) and hasattr(arg, "known") and arg.has_twins and v[arg.known] & bit:
+                named.setdefault((move._verb, v[arg.side].name), {})[arg] = None
+    labels = {
+        (verb, p): text
+        for (verb, _), ps in named.items()
+        if len(ps) > 1
+        for p, text in _qualified(s, list(ps), bit).items()
+    }
+    result = []
+    for move in kept:
+        verb, entry = move._verb, move._entry
+        texts = [labels.get((verb, arg)) or label(s, arg, bit) for arg in move._args]
+        card = (labels.get((verb, entry.this)) or label(s, entry.this, bit)) if entry and entry.this else ""
+        result.append(verb.move(entry, move._args, texts, card))
+        unseen = [
+            arg for arg in move._args if isinstance(arg, Thing) and hasattr(arg, "known") and not v[arg.known] & bit
+        ]
+        if unseen:
+            hidden[result[-1]] = [(v[piece.at].slot, v[v[piece.at].slot].index(piece)) for piece in unseen]
+    if hidden:  # the order in which they were listed may follow what they are
+        result.sort(key=lambda move: hidden.get(move, []))
+    return _numbered(result)
+
+
+def _numbered(moves: list[Move]) -> list[Move]:
+    counts: Counter[str] = Counter()
+    taken = set(map(str, moves))
+    for at, move in enumerate(moves):
+        counts[move] += 1
+        if counts[move] > 1:
+            while (text := f"{move} ({counts[move]})") in taken:
+                counts[move] += 1
+            taken.add(text)
+            moves[at] = again = Move(text)
+            again._verb, again._args, again._entry = move._verb, move._args, move._entry
+    return moves
+
+
+def narrowed(moves: Sequence[Move]) -> list[Move]:
+    """Replaces each long run of moves that differ only in a last number with at most ten or so ranges."""
+    runs: dict[Any, list[Move]] = {}
+    for at, move in enumerate(moves):
+        numeric = move._args and type(move._args[-1]) is int
+        runs.setdefault((move._verb, move._entry, move._args[:-1]) if numeric else at, []).append(move)
+    result = []
+    for run in runs.values():
+        if len(run) <= MANY_NUMBERS:
+            result += run
+            continue
+        numbers = [move._args[-1] for move in run]
+        width = 10
+        while max(numbers) // width - min(numbers) // width > 10:
+            width *= 10
+        ranges: dict[int, list[Move]] = {}
+        for move in run:
+            ranges.setdefault(move._args[-1] // width, []).append(move)
+        for inner in ranges.values():
+            low, high = min(m._args[-1] for m in inner), max(m._args[-1] for m in inner)
+            head, _, tail = str(inner[0]).rpartition(str(inner[0]._args[-1]))
+            narrow = Move(f"{head}{low} to {high}{tail}")
+            narrow._verb, narrow._args, narrow._entry = NARROW, tuple(inner), None
+            result.append(narrow if len(inner) > 1 else inner[0])
+    return result
+
+
+NARROW = Verb("", "narrow")
+
+
+def worded(s: Machine, player: Thing, verb: Verb, text: Any) -> Move:
+    """The move of an option whose text the author wrote."""
+    words = public = text
+    if type(text) is not str:
+        seen = frozen(s.v, text)
+        words, public = readable(seen, player.bit), readable(seen, sum(other.bit for other in s.v[EVERYONE]))
+    found = verb.get((words, public))
+    if found is None:
+        if len(verb) > 1000:
+            verb.clear()
+        found = verb[words, public] = Verb(words, "option", code=verb.code)[None,]
+        found._verb.public = public
+    return found

@@ -1,0 +1,94 @@
+"""Whose turn it is."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rulelang.engine.events import EVERY_SEAT, log
+from rulelang.engine.machine import Machine
+from rulelang.engine.pieces import deactivate, working
+from rulelang.engine.scopes import expire
+from rulelang.model.slots import (
+    ASKABLE,
+    CURRENT,
+    EVERYONE,
+    EXTRA_TURNS,
+    IN_EXTRA_TURN,
+    LASTING,
+    PLAYERS,
+    ROUND,
+    SKIPPED_TURNS,
+    TURN,
+)
+from rulelang.model.table import Thing
+
+
+def next_turn(s: Machine, first: Thing, passed: int, once: bool) -> int:
+    """Starts the next turn. `passed` counts the seats gone by since `first`; gives the new count, or -1 at the end."""
+    v = s.v
+    seats = v[EVERYONE]
+    count = len(seats)
+    if s.seek_player:
+        first = first or s.seek_player
+        passed, s.seek_player = (s.seek_player.ordinal - first.ordinal) % count, None
+        v[ROUND] += passed > 0
+    while v[PLAYERS]:
+        if v[EXTRA_TURNS] and passed:
+            player, v[EXTRA_TURNS], v[IN_EXTRA_TURN] = v[EXTRA_TURNS][0], v[EXTRA_TURNS][1:], True
+        else:
+            if not passed % count:
+                if once and passed:
+                    break
+                v[ROUND] += 1
+            player, v[IN_EXTRA_TURN] = seats[(first.ordinal + passed) % count], False
+            passed += 1
+        if v[LASTING]:
+            expire(v, player)
+        if v[SKIPPED_TURNS] and player in v[SKIPPED_TURNS]:
+            at = v[SKIPPED_TURNS].index(player)
+            v[SKIPPED_TURNS] = v[SKIPPED_TURNS][:at] + v[SKIPPED_TURNS][at + 1 :]
+        elif player in v[PLAYERS]:
+            v[CURRENT] = player
+            v[TURN] += 1
+            return passed
+    v[IN_EXTRA_TURN] = False
+    return -1
+
+
+def set_current(v: list[Any], player: Thing) -> None:
+    v[CURRENT] = player
+
+
+def players_from(v: list[Any], first: Thing) -> tuple[Thing, ...]:
+    seats, playing = v[EVERYONE], v[PLAYERS]
+    order: tuple[Thing, ...] = seats[first.ordinal :] + seats[: first.ordinal]
+    return order if len(playing) == len(seats) else tuple([player for player in order if player in playing])
+
+
+def others(v: list[Any], player: Thing) -> tuple[Thing, ...]:
+    order = players_from(v, player)
+    return order[1:] if order and order[0] is player else order
+
+
+def next_player(v: list[Any], player: Thing) -> Thing:
+    return (others(v, player) or (player,))[0]
+
+
+def extra_turn(v: list[Any], player: Thing) -> None:
+    v[EXTRA_TURNS] += (v[EVERYONE][player.ordinal],)
+
+
+def skip_turn(v: list[Any], player: Thing) -> None:
+    v[SKIPPED_TURNS] += (v[EVERYONE][player.ordinal],)
+
+
+def eliminate(s: Machine, player: Thing) -> None:
+    v = s.v
+    v[ASKABLE] &= ~player.bit
+    if player in v[PLAYERS]:
+        for piece in s.program.things:
+            if piece.hooks and v[piece.owner] is player:
+                for entry in working(v, piece):
+                    deactivate(v, entry)
+        v[PLAYERS] = tuple([other for other in v[PLAYERS] if other is not player])
+        log(s, "eliminate", EVERY_SEAT, player)

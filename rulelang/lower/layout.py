@@ -1,0 +1,135 @@
+"""Gives everything that can change a slot in the state's flat list, and fills that list for the start of a game."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rulelang import limits
+from rulelang.diagnostics import Diagnostic, RulelangError
+from rulelang.engine import pieces, scopes
+from rulelang.engine.maps import Graph
+from rulelang.model import slots
+from rulelang.model import types as ty
+from rulelang.model.program import Entry, Program
+from rulelang.model.table import Face, Thing
+
+
+def holds_pieces(type_: ty.Type) -> bool:
+    return holds_pieces(type_.item) if isinstance(type_, ty.ListOf) else ty.is_piece(type_) or type_ is ty.TEXT
+
+
+class Layout:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.start: list[Any] = [0] * slots.FIXED
+        self.pieces = [thing for thing in program.things if thing.kind.is_a(ty.PIECE)]
+        self.face_slots: dict[Face, int] = {}
+        program.whenever.slot = self.slot(())
+        for routine in (*program.routines.values(), *program.unnamed):
+            for point in routine.points.values():
+                point.slot = self.slot(())
+            if routine.counts_uses:
+                routine.used_slot = self.slot(())
+                program.used_slots.append(routine.used_slot)
+        for die in program.dice.values():
+            die.slot = self.slot(0)
+        self._zones()
+        self._find_sided_fields()
+        for thing in program.things:
+            self._thing(thing)
+            if len(self.start) > limits.STATE_SLOTS:
+                raise RulelangError(
+                    Diagnostic("the game is too large", thing.face.span, "it has too many pieces and fields")
+                )
+        for hook in program.hooks:
+            pieces.activate(self.start, Entry(hook))
+        for thing in program.things:
+            self._hooks(thing)
+
+    def slot(self, *values: object) -> int:
+        self.start += values
+        return len(self.start) - len(values)
+
+    def _zones(self) -> None:
+        accepted: dict[ty.Kind, frozenset[Thing]] = {}
+        copies: dict[ty.Kind, bool] = {}
+        for zone in self.program.all_zones:
+            kind = zone.definition.holds
+            if kind not in accepted:
+                accepted[kind] = frozenset(p for p in self.pieces if all(face.kind.is_a(kind) for face in p.faces))
+                copies[kind] = any(p.ordinal and any(face.kind.is_a(kind) for face in p.faces) for p in self.pieces)
+            zone.slot, zone.accepts, zone.has_copies = self.slot((), 0), accepted[kind], copies[kind]
+
+    def _find_sided_fields(self) -> None:
+        for face in self.program.faces.values():
+            for side in face.sides:
+                for field in face.values.keys() | side.values.keys():
+                    if field not in face.values or field not in side.values or face.values[field] != side.values[field]:
+                        field.sided = True
+        for face in {face: None for thing in self.program.things for face in thing.faces}:
+            face.constants = {field.attribute: value for field, value in face.values.items() if field.sided}
+
+    def _thing(self, thing: Thing) -> None:
+        program = self.program
+        if len(thing.faces) > 1:
+            thing.side = self.slot(thing.face)
+        else:
+            if thing.face not in self.face_slots:
+                self.face_slots[thing.face] = self.slot(thing.face)
+            thing.side = self.face_slots[thing.face]
+        if thing.kind.is_a(ty.PIECE):
+            thing.at, thing.known, thing.owner, thing.pool = (self.slot(None) for _ in range(4))
+            thing.has_twins = any(len(face.pieces) > 1 for face in thing.faces)
+        values = {field: value for face in reversed(thing.faces) for field, value in face.values.items()}
+        for field, value in values.items():
+            if not field.changes:
+                setattr(thing, field.attribute, value)
+                continue
+            field.width = len(program.members[field.index]) if field.index else 1
+            first = self.slot(*[value] * field.width, *[()] * (field.width * field.private))
+            setattr(thing, field.attribute, first)
+            thing.changing += tuple(range(first, first + field.width))
+            if holds_pieces(field.type):
+                program.reference_slots += range(first, len(self.start))
+            if field.private:
+                program.private_fields.append((thing, field))
+
+    def _hooks(self, thing: Thing) -> None:
+        is_piece = thing.kind.is_a(ty.PIECE)
+        for face in thing.faces:
+            for hook, env, works in face.hooks:
+                guards = self.program.guards(works, hook.ability, hook if is_piece else None)
+                entry = Entry(hook, thing, face, env, guards)
+                if hook.position is not None:
+                    thing.mine[hook.point.slot] = (*thing.mine.get(hook.point.slot, ()), entry)
+                elif not is_piece:
+                    pieces.activate(self.start, entry)
+                elif works:
+                    by_zone = thing.hooks.setdefault(face, {})
+                    for zone in works.zones:
+                        by_zone[zone] = (*by_zone.get(zone, ()), entry)
+
+    def table(self, players: int, automatic: int) -> list[Any]:
+        v = self.start[:]
+        seats = tuple(self.program.members[ty.PLAYER][: players + automatic])
+        v[slots.CONTEXT], v[slots.CURRENT], v[slots.GRAPH] = scopes.ROOT, seats[0], Graph(self.program.paths)
+        v[slots.PLAYERS] = v[slots.EVERYONE] = seats
+        v[slots.PLAYER_COUNT], v[slots.ASKABLE], v[slots.IN_EXTRA_TURN] = players, (1 << players) - 1, False
+        for slot in (slots.EXTRA_TURNS, slots.SKIPPED_TURNS, slots.LASTING, slots.PENDING_ENDS, slots.TITLES):
+            v[slot] = ()
+        contents: dict[int, list[Thing]] = {}
+        for piece in self.pieces:
+            zone = piece.home if piece.home.player in (None, *seats) else self.program.all_zones[0]
+            contents.setdefault(zone.slot, []).append(piece)
+            v[piece.at], v[piece.known], v[piece.owner], v[piece.pool] = (
+                zone,
+                zone.mask,
+                zone.player,
+                zone.player or zone,
+            )
+            pieces.reindex(v, (), pieces.working(v, piece))
+        for zone in self.program.all_zones:
+            v[zone.slot] = tuple(contents.get(zone.slot, ()))
+            if zone.shows_top:
+                pieces.show_top(v, zone)
+        return v

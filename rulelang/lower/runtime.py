@@ -1,0 +1,42 @@
+"""The only names that generated code can reach."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+from rulelang.engine import chance, decisions, events, hooks, machine, maps, options, pieces, refusals, scopes, turns
+from rulelang.engine.machine import Machine
+from rulelang.model import operations
+from rulelang.model.program import FIRST_PROC, Routine
+
+_MODULES = (operations, machine, events, chance, pieces, scopes, turns, maps, options, decisions, hooks, refusals)
+_BUILTINS = (len, tuple, dict, abs, max, min, bool)
+
+
+def arrive(s: Machine, routine: Routine) -> None:
+    if s.seek is routine:
+        s.seek = None
+
+
+def namespace() -> dict[str, Any]:
+    found: dict[str, Any] = {
+        "__builtins__": {f.__name__: f for f in _BUILTINS},
+        "PAUSE": machine.PAUSE,
+        "arrive": arrive,
+    }
+    for module in _MODULES:
+        for name, value in vars(module).items():
+            if isinstance(value, FunctionType) and value.__module__ == module.__name__ and name[0] != "_":
+                assert name not in found, name
+                found[name] = value
+    return found
+
+
+def natives() -> list[Callable[..., Any]]:
+    """The engine's resumable functions, each at its index."""
+    found: list[Callable[..., Any]] = [machine.exhausted] * FIRST_PROC
+    found[machine.FIRE], found[machine.REPLACE] = hooks.fire, hooks.replace
+    found[machine.WHENEVER], found[machine.PICK_SET] = hooks.whenever, decisions.pick_set
+    return found

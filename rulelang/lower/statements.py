@@ -1,0 +1,279 @@
+"""Writes a function. What cannot pause is ordinary Python; the rest is cut into numbered parts, `if pc == 3:`, so that
+a frame can resume it anywhere and no depth of nesting reaches Python's limits."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rulelang.diagnostics import Span
+from rulelang.lower.writer import Target, Writer
+from rulelang.model import ir
+
+_DEEPEST = 24
+"""Calls of recurring functions before Python's stack is emptied into frames."""
+_USES_V = re.compile(r"\bv\b")
+
+
+class FunctionWriter(Writer):
+    def __init__(self, target: Target, proc: ir.Proc, body: ir.Body) -> None:
+        super().__init__(target, proc)
+        self.labels: dict[object, int] = {}
+        self.places: dict[int, Span] = {}
+        self.count = 0
+        self.breaks: list[str] = []
+        self.body = body
+        for param in proc.params:
+            self.names[param] = self.register()
+        bounces = proc in target.analysis.recurs and proc.pauses
+        self.cut = bounces or any(self.nature(statement)[1] for statement in body)
+        self.traced = (
+            target.told
+            and bool(proc.title)
+            and not proc.title.startswith(("scenario", "display", "invariant", "works in"))
+        )
+        self.traced &= proc.framed or not proc.title.startswith(
+            ("before", "after", "instead", "cannot", "modify", "whenever")
+        )
+        if self.cut:
+            self.line("while True:")
+            self.indent = 2
+            self.line("if pc == 0:")
+            self.indent = 3
+        if proc in target.analysis.recurs or proc in target.analysis.heavy:
+            self.spend("20")
+        if bounces:
+            self.line("s.nest += 1")
+            self.call(f"bounce(s) if s.nest > {_DEEPEST} else None")
+        if self.traced:
+            self._trace("enter", "(" + "".join(f"x{at}, " for at in range(len(proc.params))) + ")")
+        self.statements(body)
+        self._return("None")
+        self._head()
+
+    def _head(self) -> None:
+        proc, given = self.proc, len(self.proc.params)
+        params = [f"x{at}" for at in range(given)]
+        more = [f"x{at}=None" for at in range(given, self.most_registers)] if self.cut else []
+        head = [f"def p{proc.index}({', '.join(['s', *(['r', '_', 'pc'] if proc.framed else []), *params, *more])}):"]
+        if self.cut and not proc.framed:
+            head.append(" pc = 0")
+        if any(_USES_V.search(line) for line in self.lines):
+            head.append(" v = s.v")
+        self.lines[:0] = head
+        self.spans[:0] = [proc.span] * len(head)
+
+    def _trace(self, kind: str, code: str) -> None:
+        self.line(f"if s.trace > 0: traced(s, '{kind}', {self.target.constant(self.proc)}, {code})")
+
+    def _return(self, code: str) -> None:
+        if self.traced:
+            code = self.atom(code)
+            self._trace("leave", code)
+        self.line(f"return {code}")
+
+    # Parts
+
+    def label(self, key: object = None) -> int:
+        if key is None or key not in self.labels:
+            self.count += 1
+            if key is None:
+                return self.count
+            self.labels[key] = self.count
+        return self.labels[key]
+
+    def part(self, label: int) -> None:
+        self.line(f"pc = {label}")
+        self.indent -= 1
+        self.line(f"if pc == {label}:")
+        self.indent += 1
+
+    @staticmethod
+    def jump(label: int) -> str:
+        return f"pc = {label}; continue"
+
+    def call(self, code: str, label: int | None = None) -> str:
+        label = label or self.label()
+        kept = "".join(f", x{at}" for at in range(self.registers))
+        self.line(f"r = {code}")
+        self.line(f"if r is PAUSE: s.out.append(({self.proc.index}, {label}{kept})); return r")
+        self.places[label] = self.span
+        self.part(label)
+        return "r"
+
+    def branch(self, condition: str, name: str, then: ir.Expr | None, otherwise: ir.Expr | None) -> None:
+        second, end = self.label(), self.label()
+        self.line(f"if not ({condition}): {self.jump(second if otherwise else end)}")
+        if then:
+            self.line(f"{name} = {self.value(then)}")
+        if otherwise:
+            self.line(self.jump(end))
+            self.part(second)
+            self.line(f"{name} = {self.value(otherwise)}")
+        self.part(end)
+
+    # Statements
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        registers, names = self.registers, dict(self.names)
+        yield
+        self.registers, self.names = registers, names
+
+    def statements(self, body: ir.Body) -> None:
+        for statement in body:
+            self.span = statement.span
+            if isinstance(statement, ir.Assign | ir.Ask | ir.Declare) and not statement.var.shared:
+                if statement.var not in self.names:
+                    name = self.register()
+                    if isinstance(statement, ir.Declare):
+                        self.line(f"{name} = None")
+                    self.names[statement.var] = name
+            registers = self.registers
+            self.statement(statement)
+            self.registers = registers
+
+    def block(self, body: ir.Body) -> None:
+        with self.scope():
+            self.statements(body)
+
+    def statement(self, node: ir.Stmt) -> None:
+        match node:
+            case ir.Assign():
+                self.line(f"{self.name(node.var)} = {self.value(node.value)}")
+            case ir.Do():
+                self._do(node.expr)
+            case ir.If():
+                self._if(node)
+            case ir.Store():
+                self._store(node)
+            case ir.Return():
+                self._return(self.value(node.value))
+            case ir.Later():
+                self.block(node.body)
+            case ir.For():
+                self._for(node)
+            case ir.Forever():
+                self._forever(node)
+            case ir.Break():
+                self.line(self.breaks[-1])
+            case ir.Label():
+                self.part(self.label(node.key))
+            case ir.Goto():
+                self.spend("5")
+                self.line(self.jump(self.label(node.key)))
+            case ir.Ask():
+                self._ask(node)
+            case ir.Told() if self.target.told:
+                self._do(node.expr)
+            case ir.Cover() if self.target.told:
+                self.line(f"cover({self.target.constant(node.branch)})")
+
+    def _do(self, expr: ir.Expr) -> None:
+        code = self.value(expr)
+        if self.lines and self.lines[-1].lstrip().startswith(f"{code} = ") and code.startswith("t"):
+            self.lines[-1] = self.lines[-1].replace(f"{code} = ", "", 1)
+        elif not code.isidentifier():
+            self.line(code)
+
+    def _store(self, node: ir.Store) -> None:
+        target = node.target
+        value = self.value(node.value)
+        if not self.target.told:
+            self.line(f"{self.field(target)} = {value}")
+            return
+        thing, key = self.value(target.thing), self.value(target.key) if target.key else "None"
+        self.line(f"store(s, {thing}, {self.target.constant(target.field)}, {key}, {value})")
+
+    def _ask(self, node: ir.Ask) -> None:
+        asking, answered = self.label(), self.label()
+        self.part(asking)
+        kept = self.registers
+        with self.scope():
+            if self.target.told:
+                self.line("s.trace = -s.trace")
+            self.statements(node.listing)
+            assert isinstance(node.offer, ir.Prim)
+            code = node.offer.template.format(*self.values(node.offer.args))
+            if self.target.told:
+                code = self.temporary(code)
+                self.line("s.trace = -s.trace")
+            self.registers = kept
+            self.call(code, answered)
+        self.line(f"{self.name(node.var)} = r")
+
+    def _cuts(self, body: ir.Body) -> bool:
+        return any(self.nature(statement)[1] for statement in body)
+
+    def _if(self, node: ir.If) -> None:
+        if node.condition is ir.TRUE:
+            self.block(node.then)
+            return
+        condition = self.value(node.condition)
+        if not self._cuts([*node.then, *node.otherwise]):
+            with self.under(f"if {condition}:"):
+                self.block(node.then)
+            if node.otherwise:
+                with self.under("else:"):
+                    self.block(node.otherwise)
+            return
+        second, end = self.label(), self.label()
+        self.line(f"if not ({condition}): {self.jump(second if node.otherwise else end)}")
+        self.block(node.then)
+        if node.otherwise:
+            self.line(self.jump(end))
+            self.part(second)
+            self.block(node.otherwise)
+        self.part(end)
+
+    def _for(self, node: ir.For) -> None:
+        with self.scope():
+            if not self._cuts(node.body):
+                source = node.source
+                if self.nature(source)[0]:
+                    items = ir.Var("items")
+                    self.names[items] = self.keep(self.value(source))
+                    source = ir.Local(source.type, items)
+                listing = all(
+                    isinstance(n, ir.Expr | ir.If | ir.For | ir.Do)
+                    and not (isinstance(n, ir.Call | ir.Run | ir.Prim) and self.nature(n)[0] and not _notes(n))
+                    for n in ir.walk(node.body)
+                )
+                self.breaks.append("break")
+                with self.each(source, node.var, listing):
+                    self.block(node.body)
+            else:
+                items_name, at = self.keep(self.value(node.source)), self.keep("0")
+                self.spend(f"len({items_name})")
+                item = self.names[node.var] = self.register()
+                top, end = self.label(), self.label()
+                self.part(top)
+                self.line(f"if {at} == len({items_name}): {self.jump(end)}")
+                self.line(f"{item} = {items_name}[{at}]; {at} += 1")
+                self.breaks.append(self.jump(end))
+                self.block(node.body)
+                self.line(self.jump(top))
+                self.part(end)
+            self.breaks.pop()
+
+    def _forever(self, node: ir.Forever) -> None:
+        if not self._cuts(node.body):
+            self.breaks.append("break")
+            with self.under("while True:"):
+                self.spend("5")
+                self.block(node.body)
+        else:
+            top, end = self.label(), self.label()
+            self.part(top)
+            self.spend("5")
+            self.breaks.append(self.jump(end))
+            self.block(node.body)
+            self.line(self.jump(top))
+            self.part(end)
+        self.breaks.pop()
+
+
+def _notes(node: ir.Expr) -> bool:
+    """An effect that only adds to a list of moves."""
+    return isinstance(node, ir.Prim) and node.template.startswith(("{0}.append(", "note_odd("))

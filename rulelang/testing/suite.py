@@ -1,0 +1,88 @@
+"""All of a game's tests, and which branches its scenarios reach."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import Factory, define
+
+from rulelang import limits
+from rulelang.diagnostics import Diagnostic, Span
+from rulelang.engine import Game
+from rulelang.loading import origin_of, with_settings
+from rulelang.model.program import Branch
+from rulelang.testing.random_games import play_random
+from rulelang.testing.scenarios import run_scenario
+
+
+@define
+class Report:
+    passed: int = 0
+    failures: list[Diagnostic] = Factory(list)
+    broken: list[Diagnostic] = Factory(list)
+    """The base game's scenarios that fail under a variant."""
+    games: int = 0
+    unfinished: int = 0
+    branches: int = 0
+    missed: list[Branch] = Factory(list)
+
+    @property
+    def failed(self) -> int:
+        return len(self.failures) + len(self.broken)
+
+
+def _key(span: Span) -> tuple[str, int, int]:
+    return span.source.name, span.line, span.column
+
+
+def run_scenarios(game: Game, report: Report, only: str = "") -> None:
+    """`only` keeps those whose name or file's name holds that text."""
+    origin = origin_of(game)
+    layers, games = origin.assembly.sources, {(): game}  # type: ignore[var-annotated]
+    varied = any(layers.values()) or bool(origin.bundle.cards) or bool(origin.settings)
+    top = max(layers.values(), default=0)
+
+    def rebuild(settings: Mapping[str, Any]) -> Game:
+        key: Any = tuple(sorted(settings.items()))
+        if key not in games:
+            games[key] = with_settings(game, settings)
+        return games[key]
+
+    def wanted(name: str, span: Span) -> bool:
+        return only.casefold() in f"{name}\n{span.source.name}".casefold()
+
+    for scenario in game.program.scenarios:
+        if wanted(scenario.name, scenario.span):
+            failure = run_scenario(game, scenario, rebuild)
+            report.passed += not failure
+            if failure:
+                base = varied and (layers.get(scenario.span.source, 0) == 0 or not top)
+                (report.broken if base else report.failures).append(failure)
+    report.broken += [failure for node, failure in origin.broken.items() if wanted(node.name.plain, node.span)]
+    reached = {(b.what, _key(b.span)) for each in games.values() for b in each.build("scenario").covered}
+    helpers = origin.assembly.scenario_sources
+    own = {
+        (b.what, _key(b.span)): b
+        for b in game.program.branches
+        if b.span.source not in helpers and not b.span.source.name.replace("\\", "/").startswith("library/")
+    }
+    report.branches = len(own)
+    report.missed = sorted((b for key, b in own.items() if key not in reached), key=lambda b: _key(b.span))
+
+
+def run_random_games(
+    game: Game, report: Report, count: int, players: int | None = None, seed: int = 1, decisions: int = limits.DECISIONS
+) -> None:
+    """Goes round the numbers of players. Each kind of failure is reported once."""
+    seen = set()
+    for number, seats in zip(
+        range(seed, seed + count), itertools.cycle([players] if players else game.players), strict=False
+    ):
+        outcome = play_random(game, seats, number, decisions)
+        report.games += 1
+        report.unfinished += not outcome.finished and not outcome.failure
+        if (failure := outcome.failure) and (failure.message, failure.span) not in seen:
+            seen.add((failure.message, failure.span))
+            report.failures.append(failure)
