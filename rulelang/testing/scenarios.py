@@ -129,7 +129,8 @@ class _Run:
 
     def _find(self, seat: int, text: str) -> Move | None:
         s, wanted = self.state, " ".join(text.split())
-        return next((move for move in s.whole_moves() if move == wanted), None) if s.actor == seat else None
+        texts = (wanted, f"choose {wanted}", f"pick {wanted}")
+        return next((move for move in s.whole_moves() if move in texts), None) if s.actor == seat else None
 
     def _reach(self, seat: int, text: str) -> Move | None:
         """Finds a move, playing any decisions with one option that come before it."""
