@@ -113,6 +113,7 @@ class Choices(Statements):
                     keep.append(ir.effect(span, "keep_options(v, {0}, {1}, {2}, {3})", *args))
             site = Site(span, not optional and not node.otherwise, secret)
             answer = ir.Var("answer")
+            value: ir.Expr
             body.append(ir.Assign(span, var, ir.const(ty.blank(type_))))
             condition = None
             if node.such_that:
@@ -168,7 +169,8 @@ class Choices(Statements):
         listing: Body = [ir.Assign(span, moves, ir.prim("[]"))]
         branches: Body = []
         for number, option in enumerate(written):
-            tests, costs, text = [], [], ir.NULL
+            text: ir.Expr = ir.NULL
+            tests, costs = [], []
             with self.c.attempt(), self.scope.purely("an option's condition"):
                 tests = [e.condition(option.condition)] if option.condition else []
                 costs = [e.rule_call(cost, "a cost") for cost in option.costs or ()]

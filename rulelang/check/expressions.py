@@ -353,8 +353,7 @@ class Expressions:
         if word in "+-*/":
             left = self.value(node.left, hint)
             return op.arithmetic(word, left, self.value(node.right, op.listed(left).type), node.left, node.right)
-        found = self._comparison(node)
-        return found
+        return self._comparison(node)
 
     def _comparison(self, node: t.Binary) -> ir.Expr:
         word = node.word

@@ -206,7 +206,7 @@ def _triggered(
     asks = opening if isinstance(opening, t.May | t.Choose | t.Menu | t.Do) and opening.asker.optional else None
     hook.optional = bool(asks and len(statements) == 1 and not asks.asker.player)
     if asks and moment == "instead of" and asks is statements[-1] and not asks.otherwise:
-        statements[-1] = asks = evolve(asks, otherwise=t.Block(span, (t.AsUsual(span, None),)))  # type: ignore[arg-type]
+        statements[-1] = asks = evolve(asks, otherwise=t.Block(span, (t.AsUsual(span, None),)))
         quiet = True
     else:
         quiet = bool(asks and not asks.otherwise)

@@ -49,7 +49,7 @@ def declare(c: Context, node: t.Routine, kind: ty.Kind | None = None) -> Routine
     if node.word == "action":
         routine.body.params.append(ir.Var("entry"))
         return routine
-    params = []
+    params: list[ir.Var] = []
     for at, param in enumerate(node.params):
         var = ir.Var(param.name.text, ty.BROKEN, param.name.span)
         with c.attempt():
@@ -158,7 +158,7 @@ def check_options(c: Context, routine: Routine, node: t.Routine, scope: Scope) -
     """An action's parameters, whose types are those of their options."""
     assert routine.player
     scope.add(routine.player)
-    params = []
+    params: list[ir.Var] = []
     for param in node.params:
         var = ir.Var(param.name.text, ty.BROKEN, param.name.span, fixed=True)
         source: ir.Expr | Subset = ir.NULL

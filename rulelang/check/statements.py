@@ -368,9 +368,9 @@ class Statements:
     def _turns(self, node: t.Turns) -> Body:
         span, turn = node.span, self.c.program.routines["turn"]
         first, cursor, before = ir.Var("first"), ir.Var("cursor"), ir.Var("before")
-        starter = self.tolerantly(lambda: self.e.expect(node.starter, ty.PLAYER)) if node.starter else ir.NULL
-        if not node.starter:
-            starter = ir.prim(f"v[{slots.EVERYONE}][0]")
+        starter: ir.Expr = ir.prim(f"v[{slots.EVERYONE}][0]")
+        if written := node.starter:
+            starter = self.tolerantly(lambda: self.e.expect(written, ty.PLAYER))
         body: Body = []
         if until := node.until:
             with self.scope.purely("the condition of `turns`"):

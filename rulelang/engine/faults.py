@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import traceback
 from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rulelang.diagnostics import Diagnostic, Label, RulelangError, Span
 from rulelang.model import slots
+from rulelang.model.ir import Proc
 from rulelang.model.operations import Fault
 from rulelang.model.program import FIRST_PROC, Entry
 from rulelang.model.table import Thing
@@ -68,7 +70,7 @@ def _known(s: Machine, holder: object) -> bool:
 def _chain(s: Machine, error: BaseException, running: bool) -> list[tuple[str, Span | None]]:
     """Innermost first. The span is None inside a hidden card."""
     chain: list[tuple[str, Span | None]] = []
-    calls = []
+    calls: list[tuple[Proc, Span, Sequence[object]]] = []
     for frame in s.stack if running else ():
         if frame[0] >= FIRST_PROC:
             proc = s.program.proc(frame[0])

@@ -99,8 +99,8 @@ def modified(s: Machine, point: Point, args: Args, value: Any) -> Any:
 
 def forbidding(s: Machine, point: Point, args: Args) -> Entry | None:
     v = s.v
-    entry: Entry
-    for entry in v[point.slot] + _own(v, point, args) if point.positions else v[point.slot]:
+    entries: Entries = v[point.slot] + _own(v, point, args) if point.positions else v[point.slot]
+    for entry in entries:
         if (not entry.guards or awake(s, entry)) and s.fns[entry.hook.test.index](s, entry, args):  # type: ignore[union-attr]
             return entry
     return None

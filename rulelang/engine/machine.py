@@ -95,7 +95,7 @@ class Machine:
 
     @property
     def asked(self) -> Thing | None:
-        return None if self.actor is None else self.v[slots.EVERYONE][self.actor]  # type: ignore[no-any-return]
+        return None if self.actor is None else self.v[slots.EVERYONE][self.actor]
 
     def copy(self) -> Self:
         """Everything but the log."""

@@ -79,8 +79,8 @@ def tidy(s: Machine, player: Thing, moves: Sequence[Move], relabel: bool) -> lis
         if entry is None and len(args) == 1:
             key: Any = (move._verb, signature(s, args[0], bit))
         else:
-            card = entry and (entry.hook, entry.env, signature(s, entry.this, bit))
-            key = (move._verb, card, *[(signature(s, arg, bit), args.index(arg)) for arg in args])
+            grant = entry and (entry.hook, entry.env, signature(s, entry.this, bit))
+            key = (move._verb, grant, *[(signature(s, arg, bit), args.index(arg)) for arg in args])
         distinct.setdefault(key, move)
     kept = list(distinct.values())
     if not relabel and len(set(kept)) == len(kept):

@@ -26,7 +26,8 @@ def callees(program: Program, node: ir.Expr | ir.Stmt) -> Sequence[ir.Proc | Non
     if isinstance(node, ir.Prim):
         first = node.args[0] if node.args else None
         if isinstance(first, ir.Const) and isinstance(point := first.value, Point) and "(s, " in node.template:
-            found = [p for hook in point.hooks for p in (hook.test, hook.body, hook.action and hook.action.listing)]
+            found = [p for hook in point.hooks for p in (hook.test, hook.body)]
+            found += [hook.action.listing for hook in point.hooks if hook.action]
             if point.routine and point.moment == "instead of":
                 found.append(point.routine.core)
             return [*found, program.settle] if point.moment in ("before", "after") else found

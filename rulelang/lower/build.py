@@ -38,7 +38,7 @@ class LazyBuild:
         self.places: dict[int, dict[int, Span]] = {}
         self.sources: dict[str, tuple[ir.Proc, list[Span]]] = {}
         """By the file name of its code: each function's Proc, and the place of each of its lines."""
-        self.names = runtime.namespace() | {SOURCES: self.sources, "cover": self.covered.add}
+        self.names: dict[str, Any] = runtime.namespace() | {SOURCES: self.sources, "cover": self.covered.add}
         self.target = Target(program, analysis, purpose != "play", self.names)
         self.seeker = Seeker(program) if purpose == "scenario" else None
         self.functions = runtime.natives()

@@ -124,12 +124,9 @@ class FunctionWriter(Writer):
     def statements(self, body: ir.Body) -> None:
         for statement in body:
             self.span = statement.span
-            if isinstance(statement, ir.Assign | ir.Ask | ir.Declare) and not statement.var.shared:
-                if statement.var not in self.names:
-                    name = self.register()
-                    if isinstance(statement, ir.Declare):
-                        self.line(f"{name} = None")
-                    self.names[statement.var] = name
+            var = statement.var if isinstance(statement, ir.Assign | ir.Ask | ir.Declare) else None
+            if var and not var.shared and var not in self.names:
+                self.names[var] = self.keep("None") if isinstance(statement, ir.Declare) else self.register()
             registers = self.registers
             self.statement(statement)
             self.registers = registers

@@ -61,7 +61,7 @@ class Target:
         """Of a function that is one formula, with the functions that would be written out in it."""
         if proc not in self.sizes:
             self.sizes[proc] = 10**6
-            *before, last = proc.body or [None]
+            before, last = proc.body[:-1], proc.body[-1] if proc.body else None
             simple = isinstance(last, ir.Return) and all(isinstance(s, ir.Cover | ir.Assign) for s in before)
             if simple and not proc.framed and proc not in self.analysis.acts and proc not in self.analysis.recurs:
                 nodes = list(ir.walk(proc.body))

@@ -312,7 +312,7 @@ class Program:
     """The fields that can hold pieces."""
     private_fields: list[tuple[Thing, Field]] = Factory(list)
     references: list[tuple[Span, Any]] = Factory(list)
-    """Each use of a name and what it means: a Var, Field, ZoneDef, Kind, Thing, Face, Routine, Ability, Die or Setting."""
+    """Each use of a name, with its Var, Field, ZoneDef, Kind, Thing, Face, Routine, Ability, Die or Setting."""
     warnings: list[Diagnostic] = Factory(list)
 
     def new_proc(self, title: str, span: Span, params: list[Var], *, framed: bool = False) -> Proc:

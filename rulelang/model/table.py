@@ -107,8 +107,8 @@ class Thing:
     """A player, piece, space or enum member. Each game subclasses it, with an attribute for each field and zone."""
 
     __slots__ = (
-        "at", "bit", "changing", "face", "faces", "has_twins", "home", "hooks", "id", "kind", "known", "mine", "name", "ordinal",
-        "owner", "pool", "salt", "side", "zones",
+        "at", "bit", "changing", "face", "faces", "has_twins", "home", "hooks", "id", "kind", "known", "mine", "name",
+        "ordinal", "owner", "pool", "salt", "side", "zones",
     )  # fmt: skip
 
     at: int

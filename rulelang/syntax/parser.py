@@ -57,7 +57,8 @@ class _Run:
     def takes(self, terminal: str) -> bool:
         """Whether the terminal could come next. The table alone says so too often, so follow its reductions."""
         stack = self.state.state_stack
-        depth, pushed = len(stack), []
+        depth = len(stack)
+        pushed: list[int] = []
         top = stack[-1]
         while step := self.table[top].get(terminal):
             if step[0] is Shift:

@@ -40,7 +40,7 @@ def _key(span: Span) -> tuple[str, int, int]:
 def run_scenarios(game: Game, report: Report, only: str = "") -> None:
     """`only` keeps those whose name or file's name holds that text."""
     origin = origin_of(game)
-    layers, games = origin.assembly.sources, {(): game}  # type: ignore[var-annotated]
+    layers, games = origin.assembly.sources, {(): game}
     varied = any(layers.values()) or bool(origin.bundle.cards) or bool(origin.settings)
     top = max(layers.values(), default=0)
 

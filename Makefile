@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint soak fuzz bench
+
+.venv/demo-ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e .
+	touch $@
+
+.venv/dev-ready: .venv/demo-ready
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[dev]'
+	touch $@
+
+demo: .venv/demo-ready
+	$(BIN)/rulelang play wastelands --players 2 --seats greedy --seed 1 --record .venv/demo.replay
+	$(BIN)/rulelang replay .venv/demo.replay
+
+test: .venv/dev-ready
+	$(BIN)/python -m pytest -q -n auto
+
+lint: .venv/dev-ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+soak: .venv/dev-ready
+	$(BIN)/python benchmarks/soak.py
+	RULELANG_SOAK_GAMES=10000 $(BIN)/python -m pytest -q -n auto tests/differential
+
+fuzz: .venv/dev-ready
+	$(BIN)/python benchmarks/fuzz.py
+
+bench: .venv/dev-ready
+	$(BIN)/python benchmarks/speed.py

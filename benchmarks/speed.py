@@ -1,0 +1,217 @@
+"""Times rulelang beside OpenSpiel, in turn, in one run on one core, and prints medians of ratios.
+
+Both sides run the same loop: list the moves, pick one at random, apply it. Times are CPU times.
+"""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyspiel
+from open_spiel.python import games as _python_games  # noqa: F401  (registers the games written in Python)
+
+import rulelang
+
+from rulelang.model.types import PIECE
+
+Rate = Callable[[], float]
+SECONDS = 0.4
+CLOCK = time.process_time
+
+
+class Row(NamedTuple):
+    work: str
+    unit: str
+    ours: Rate
+    theirs: Rate
+    must: float
+    aim: float
+    lower_is_better: bool = False
+
+
+def rate(once: Callable[[], float]) -> Rate:
+    """How much of its work `once` does in a second."""
+
+    def measure() -> float:
+        gc.collect()
+        done, start = 0.0, CLOCK()
+        while (spent := CLOCK() - start) < SECONDS:
+            done += once()
+        return done / spent
+
+    return measure
+
+
+def peer(name: str, decisions: int | None = None, **parameters: Any) -> Rate:
+    """Games a second. Chance is uniform in these games, so it is drawn from `legal_actions` like any move."""
+    game, choice = pyspiel.load_game(name, parameters), random.Random(1).choice
+    python = name.startswith("python_")
+
+    def once() -> float:
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            chance = python and state.is_chance_node()
+            state.apply_action(choice(state.chance_outcomes())[0] if chance else choice(state.legal_actions()))
+        return 1
+
+    if decisions:
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            state.apply_action(choice(state.legal_actions()))
+        assert sum(step.player >= 0 for step in state.full_history()) == decisions
+    return rate(once)
+
+
+def games(game: rulelang.Game, decisions: int | None = None) -> Rate:
+    rng = random.Random(1)
+    choice, seeds = rng.choice, iter(range(10**9))
+
+    def once() -> float:
+        state = game.start(seed=next(seeds))
+        while not state.is_over:
+            state.apply(choice(state.moves()))
+        assert decisions is None or state.decisions == decisions
+        return 1
+
+    once()
+    return rate(once)
+
+
+def real_decisions(game: rulelang.Game, most: int = 1000) -> Rate:
+    """Decisions with two or more options a second, over the first `most` of each game, setup included."""
+    choice, seeds = random.Random(1).choice, iter(range(10**9))
+
+    def once() -> float:
+        state, count = game.start(4, next(seeds)), 0
+        while not state.is_over and count < most:
+            moves = state.moves()
+            count += len(moves) > 1
+            state.apply(choice(moves))
+        return count
+
+    for _ in range(10):  # compiles the rules that random play reaches
+        once()
+    return rate(once)
+
+
+def clones(game: rulelang.Game) -> Rate:
+    state, choice = game.start(4, 1), random.Random(1).choice
+    for _ in range(500):
+        state.apply(choice(state.moves()))
+
+    def once() -> float:
+        for _ in range(100):
+            state.clone()
+        return 100
+
+    return rate(once)
+
+
+def with_deeper_decks(name: str, kinds: tuple[str, ...], folder: Path) -> rulelang.Game:
+    """The game with ten times the copies of every card of some kinds."""
+    program = rulelang.load(name).program
+    cards = [f for f in program.faces.values() if not f.is_side and f.kind.is_a(PIECE) and f.kind.name in kinds]
+    lines = [f'variant "Deep" of {name}', *(f'change "{face.name}": copies: {face.copies * 10}' for face in cards)]
+    (folder / "deep.rules").write_text("\n".join(lines), encoding="utf-8")
+    return rulelang.load(str(folder / "deep.rules"))
+
+
+def process(*arguments: str) -> Any:
+    child = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    assert status == 0, arguments
+    return usage
+
+
+def runs(*arguments: str) -> Rate:
+    def measure() -> float:
+        usage = process(*arguments)
+        return float(1 / (usage.ru_utime + usage.ru_stime))
+
+    return measure
+
+
+def rows(folder: Path) -> list[Row]:
+    hearts = peer("hearts", 52, pass_cards=False)
+    wastelands, outer_rim = rulelang.load("wastelands"), rulelang.load("outer_rim")
+
+    def hearts_decisions() -> float:
+        return hearts() * 52
+
+    usual = real_decisions(wastelands)
+    deep = real_decisions(with_deeper_decks("wastelands", ("Mercenary", "Territory"), folder))
+    check, imports = runs("-m", "rulelang", "check", "outer_rim"), runs("-c", "import lark, attrs, cattrs, click")
+    return [
+        Row("Hearts", "games/s", games(rulelang.load("hearts", settings={"pass_cards": False}), 52), hearts, 0.5, 1),
+        Row("Tic-tac-toe", "games/s", games(rulelang.load("tic_tac_toe")), peer("python_tic_tac_toe"), 3, 6),
+        Row("Kuhn poker", "games/s", games(rulelang.load("kuhn_poker")), peer("python_kuhn_poker"), 1.5, 3),
+        Row("Wastelands", "decisions/s", usual, hearts_decisions, 0.2, 0.5),
+        Row("Outer Rim", "decisions/s", real_decisions(outer_rim), hearts_decisions, 0.07, 0.25),
+        Row("Clone of Outer Rim", "a second", clones(outer_rim), hearts_decisions, 5, 2, True),
+        Row("Ten times the cards", "decisions/s", deep, usual, 1.3, 1.1, True),
+        Row("check outer_rim", "runs/s", check, imports, 15, 3, True),
+    ]
+
+
+def bot_speed(name: str, bot: str, decisions: int) -> str:
+    from rulelang.bots import ask, make_bot
+
+    game, count, start = rulelang.load(name), 0, CLOCK()
+    state, bots = game.start(2, 1), [make_bot(bot, 1, seat) for seat in range(2)]
+    while not state.is_over and count < decisions:
+        count += len(state.moves()) > 1
+        state.apply(ask(bots[state.actor or 0], state))
+    return f"{bot} on {name}: {(CLOCK() - start) / count * 1000:.1f} ms a decision"
+
+
+def native_limit() -> str:
+    game, count = pyspiel.load_game("hearts", {"pass_cards": False}), 2000
+    bots, start = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)], CLOCK()
+    for seed in range(count):
+        pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
+    return f"OpenSpiel's Hearts with the loop in C++ too: {count / (CLOCK() - start):,.0f} games/s"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--only", default="", help="just the rows with this in their name")
+    options, missed = parser.parse_args(), 0
+    print(f"{'Work':22}{'ours':>12}{'peer':>12}  {'':12}{'ratio':>7}{'must':>7}{'aim':>7}")
+    with tempfile.TemporaryDirectory() as folder:
+        for row in rows(Path(folder)):
+            if options.only.casefold() not in row.work.casefold():
+                continue
+            pairs = [(row.ours(), row.theirs()) for _ in range(options.rounds)]
+            ratio = statistics.median(b / a if row.lower_is_better else a / b for a, b in pairs)
+            holds = ratio <= row.must if row.lower_is_better else ratio >= row.must
+            missed += not holds
+            ours, theirs = (statistics.median(side) for side in zip(*pairs, strict=True))
+            print(
+                f"{row.work:22}{ours:12,.1f}{theirs:12,.1f}  {row.unit:12}{ratio:7.2f}{row.must:7}{row.aim:7}",
+                "" if holds else "MISSED",
+            )
+    if not options.only:
+        simulate = "-m", "rulelang", "simulate", "outer_rim", "--games", "4", "--jobs", "1", "--players", "4"
+        megabytes = process(*simulate).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        missed += megabytes > 150
+        print(f"Peak memory simulating Outer Rim: {megabytes:.0f} MB (must 150, aim 80)")
+        for name in ("wastelands", "outer_rim"):
+            print(bot_speed(name, "greedy", 300), bot_speed(name, "search:100", 40), sep="\n")
+        print(native_limit())
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
