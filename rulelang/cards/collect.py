@@ -75,6 +75,7 @@ class _Collector:
     def _card(self, face: Face, front: Face) -> Card:
         displays = [self.program.displays[kind] for kind in face.kind.lineage() if kind in self.program.displays]
         hidden = {name for display in displays for name in display.hidden}
+        hidden -= {field.name for field in face.given}  # at a real table, only the card can tell these
         shown = {f: v for f, v in face.values.items() if f.name not in hidden and listing.is_printed(f, face)}
         enums = [field for field in shown if ty.is_enum(field.type)]
         tags = enums if len(enums) <= 2 and not face.text else [field for field in enums if field is group_of(face)]

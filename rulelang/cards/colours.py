@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import zlib
 
-from rulelang.diagnostics import Diagnostic, UsageError, suggest
+from rulelang.diagnostics import Diagnostic, RulelangError, UsageError, suggest
 from rulelang.engine import Game
-from rulelang.loading import origin_of
+from rulelang.engine.views import displays
 from rulelang.model import types as ty
 from rulelang.model.operations import spell
 from rulelang.model.table import Face, Field, Thing
@@ -15,6 +16,13 @@ PALETTE = (
     "#2f6690", "#a63a2b", "#2e7d5b", "#b9770e", "#7d4fa3", "#1f7f8c", "#b83b7d", "#5f7a1f", "#7a5230", "#44509e",
     "#c2571a", "#55606b",
 )  # fmt: skip
+_NAMED = {
+    "red": "#a63a2b", "orange": "#c2571a", "yellow": "#d9b425", "gold": "#c79a1c", "green": "#2e7d5b",
+    "teal": "#1f7f8c", "cyan": "#2596a8", "blue": "#2f6690", "navy": "#27386b", "purple": "#7d4fa3",
+    "violet": "#7d4fa3", "magenta": "#b83b7d", "pink": "#d9779f", "brown": "#7a5230", "black": "#26282b",
+    "gray": "#6b6b6b", "grey": "#6b6b6b", "silver": "#aeb3b8", "white": "#c9c5ba",
+}  # fmt: skip
+"""Colours by name, in shades that print well and that white paper shows."""
 _BACKS = ("#27435c", "#67291f", "#1f4f3b", "#6e4a0c", "#472d5e", "#15505a", "#6b2449", "#3d4d16", "#39434d")
 
 
@@ -27,8 +35,8 @@ def group_of(face: Face) -> Field | None:
 
 class Colours:
     def __init__(self, game: Game, field: str | None) -> None:
-        self.game = game
-        self.program = origin_of(game).program
+        self.program = game.program
+        self.state = game.lay_out(game.players[-1], 0, "play")
         self.field = field
         kinds = {face.kind for face in self.program.faces.values()}
         self.kinds = [kind for kind in self.program.kinds.values() if kind in kinds and kind.is_a(ty.PIECE)]
@@ -54,7 +62,19 @@ class Colours:
         return PALETTE[-1 - self.kinds.index(face.kind) % len(PALETTE)] if face.kind in self.kinds else PALETTE[-1]
 
     def _hinted(self, face: Face) -> str | None:
-        return None
+        """As it is before the game is set up. A hint that needs a game in play gives none."""
+        hints = [display.hints["colour"] for display in displays(self.state, face.kind) if "colour" in display.hints]
+        if not hints or not face.pieces:
+            return None
+        piece = face.pieces[0]
+        self.state.v[piece.side] = face
+        try:
+            colour = spell(self.state.evaluate(hints[-1], piece)).strip().lower()
+        except RulelangError:
+            return None
+        finally:
+            self.state.v[piece.side] = piece.face
+        return colour if re.fullmatch("#([0-9a-f]{3}){1,2}", colour) else _NAMED.get(colour)
 
     def of_back(self, back: str) -> str:
         return _BACKS[zlib.crc32(back.encode()) % len(_BACKS)]
