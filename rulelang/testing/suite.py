@@ -66,7 +66,7 @@ def run_scenarios(game: Game, report: Report, only: str = "") -> None:
     own = {
         (b.what, _key(b.span)): b
         for b in game.program.branches
-        if b.span.source not in helpers and not b.span.source.name.replace("\\", "/").startswith("library/")
+        if b.span.source not in helpers and not b.span.source.name.startswith("games/library/")
     }
     report.branches = len(own)
     report.missed = sorted((b for key, b in own.items() if key not in reached), key=lambda b: _key(b.span))
