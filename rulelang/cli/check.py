@@ -18,8 +18,9 @@ def command(rules: Rules, as_json: bool, watch: bool) -> None:
     """Report the errors and warnings in GAME, its variants, sheets and scenarios."""
 
     def check(reader: Reader) -> None:
-        origin = origin_of(rules.load(scenarios=True, reader=reader))
-        warnings = origin.warnings
+        origin = origin_of(rules.load(scenarios=True, reader=reader, warn=False))
+        warnings = origin.warnings + origin.outdated
+        output.print_diagnostics(warnings)
         if as_json:
             output.print_json({"ok": True, "diagnostics": [warning.to_json() for warning in warnings]})
             return

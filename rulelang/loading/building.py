@@ -35,7 +35,12 @@ class Origin:
 
     @property
     def warnings(self) -> list[Diagnostic]:
-        broken = [
+        return [*self.assembly.warnings, *self.program.warnings]
+
+    @property
+    def outdated(self) -> list[Diagnostic]:
+        """A warning for each broken scenario, for a tool that does not run the scenarios."""
+        return [
             evolve(
                 error,
                 message=f'the scenario "{scenario.name.plain}" no longer fits the game: {error.message}',
@@ -44,7 +49,6 @@ class Origin:
             )
             for scenario, error in self.broken.items()
         ]
-        return [*self.assembly.warnings, *self.program.warnings, *broken]
 
 
 def load(

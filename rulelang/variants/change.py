@@ -19,7 +19,7 @@ _GAME_LINES = (t.Seats, t.About, t.GroupBy, t.Automatic)
 _BEHAVIOUR = (t.Works, t.Routine, t.Hook)
 _TAKES: dict[type[t.Node], tuple[type[t.Node], ...]] = {
     t.Kind: (t.Field, t.Zone, t.Use, *_BEHAVIOUR),
-    t.PlayerBlock: (t.Field, t.Zone, t.Use, *_BEHAVIOUR),
+    t.PlayerBlock: (t.Field, t.Zone),
     t.Ability: _BEHAVIOUR,
     t.Card: (t.Property, t.Use, t.Side, t.SharedSide, *_BEHAVIOUR),
     t.Side: (t.Property, t.Use, *_BEHAVIOUR),
@@ -34,7 +34,7 @@ _ADVICE: dict[type[t.Node], str] = {
     t.Die: "write `replace die {}: ...`",
     t.Ability: "it takes hooks, actions, `works in` and `no longer`",
     t.Kind: "it takes fields, zones, rules, hooks, abilities and `no longer`",
-    t.PlayerBlock: "it takes fields, zones, rules, hooks and `no longer`",
+    t.PlayerBlock: "it takes fields, zones and `no longer`; a hook or rule stands on its own, with `who: Player`",
 }
 
 

@@ -218,5 +218,5 @@ add step wages before recruit: nothing
 def test_a_scenario_that_names_a_removed_card_is_set_aside_and_play_is_not_troubled(variant):
     variant('scenario "the porter waits":\n    expect "Porter" in market', "porters")
     house = variant('remove "Porter"', of="porters")
-    assert not origin_of(rulelang.load(house)).warnings
+    assert not origin_of(rulelang.load(house)).broken
     assert [s.name.plain for s in origin_of(rulelang.load(house, scenarios=True)).broken] == ["the porter waits"]

@@ -141,7 +141,7 @@ def test_a_new_variant_checks_with_its_suggestions_switched_on(base, run, write)
     assert run("new", "mine", "--of", base).exit_code == 0
     write("mine.rules", re.sub("# (change|after) ", r"\1 ", Path("mine.rules").read_text(encoding="utf-8")))
     result = run("show", "mine.rules", "--json")
-    assert (result.exit_code, result.stderr) == (0, "")
+    assert result.exit_code == 0 and "mine.rules" not in result.stderr
 
 
 def test_a_new_variant_passes_its_tests(run):

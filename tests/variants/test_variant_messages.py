@@ -81,11 +81,12 @@ FILES = {
 }
 
 
-def told(*names, **options):
+def told(game, *variants):
     try:
-        return "\n\n".join(map(str, check_bundle(gather(names[0], names[1:], scenarios=True)).warnings))
+        origin = check_bundle(gather(game, variants, scenarios=True))
     except RulelangError as error:
         return str(error)
+    return "\n\n".join(map(str, origin.warnings + origin.outdated))
 
 
 @pytest.mark.parametrize("lines", ONE_VARIANT, ids=lambda lines: lines.replace("\n", "; "))
