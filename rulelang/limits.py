@@ -28,3 +28,5 @@ SHEET_CELLS = 2_000_000
 """Cells from A1 to the last one in use, in all the tabs of a workbook."""
 SHEET_UNPACKED_BYTES = 50_000_000
 PICTURE_BYTES = 30_000_000
+GAME_BYTES = 16_000_000
+"""All the rule files and sheets of a game and its variants together."""

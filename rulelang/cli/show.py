@@ -58,7 +58,7 @@ def _wrap(first: str, text: str, indent: int) -> None:
     if lines and len(first) < indent:
         first = first.ljust(indent) + lines.pop(0)
     for line in (first, *(" " * indent + line for line in lines)):
-        output.echo(line)
+        output.echo(line.rstrip())
 
 
 def _print_rows(rows: list[Row]) -> None:

@@ -87,6 +87,7 @@ class Bundle:
         scenarios = self.scenarios or {}
         return (
             len(files) <= limits.FILES
+            and sum(map(len, self.texts.values())) + sum(map(len, self.sheets.values())) <= limits.GAME_BYTES
             and len(set(layers)) == len(layers)
             and self.texts.keys()
             >= {*layers, *self.includes, *scenarios, *(n for ns in scenarios.values() for n in ns)}

@@ -97,12 +97,14 @@ def _is_path(name: Named) -> bool:
 def _on_disk(name: Named, reader: Reader) -> Path | None:
     """The user's own file. A bare name means NAME.rules in the working folder."""
     text = os.fspath(name)
-    return next((path for path in (Path(text + SUFFIX), Path(text)) if text and reader.exists(path)), None)
+    paths = [Path(text + SUFFIX), Path(text)] if _is_path(name) else [Path(text + SUFFIX)]
+    return next((path for path in paths if text and reader.exists(path)), None)
 
 
 def _absent(what: str, name: Named, known: Iterable[str], otherwise: str, reader: Reader) -> UsageError:
     path = Path(name)
     if not _is_path(name):
+        otherwise = f"to name the file, write ./{name}" if reader.exists(path) else otherwise
         return UsageError(Diagnostic(f"there is no {what} `{name}`", hint=suggest(str(name), known, otherwise)))
     reader.watch(path)
     if os.path.isdir(path):
@@ -179,10 +181,16 @@ class _Gathering:
             self.reader.paths[name] = real
         return self.names[real]
 
+    def read_bytes(self, path: Path) -> bytes:
+        data = self.reader.read(path)
+        if len(data) + sum(map(len, self.texts.values())) + sum(map(len, self.sheets.values())) > limits.GAME_BYTES:
+            raise RulelangError(f"with {path}, the game's files pass the limit of {limits.GAME_BYTES:,} bytes")
+        return data
+
     def read(self, path: Path) -> tuple[str, t.File]:
         name = self.name_of(path)
         if name not in self.texts:
-            self.texts[name] = files.decode(self.reader.read(path), name).text
+            self.texts[name] = files.decode(self.read_bytes(path), name).text
             self.errors += parsed(name, self.texts[name])[1]
         return name, self.tree(name)
 
@@ -192,7 +200,7 @@ class _Gathering:
     def read_sheet(self, path: Path) -> str:
         name = self.name_of(path)
         if name not in self.sheets:
-            self.sheets[name] = self.reader.read(path)
+            self.sheets[name] = self.read_bytes(path)
         return name
 
     def add_cards(self, path: Path) -> None:

@@ -14,7 +14,7 @@ from rulelang.model.ir import Var
 from rulelang.outline.quoting import holds
 from rulelang.syntax import tree as t
 from rulelang.variants import Edit
-from rulelang.variants.definitions import CARDS, ROUTINES, Found, definitions, names_of
+from rulelang.variants.definitions import CARDS, ROUTINES, Found, definitions, kinds_under, names_of
 from rulelang.variants.families import family_members
 
 HOOKS_BY_NAME = (t.Trigger, t.Cannot, t.Modify)
@@ -120,10 +120,7 @@ class Catalogue:
 
     def cards_of(self, kind: str) -> list[str]:
         """The cards of a kind and of its narrower kinds."""
-        kinds = {kind}
-        parents = {node.name.text: node.parent for node in self.items if isinstance(node, t.Kind)}
-        while more := {name for name, parent in parents.items() if parent and parent.text in kinds} - kinds:
-            kinds |= more
+        kinds = kinds_under(self.items, kind)
         return [f.name for f in self.entries if isinstance(f.node, CARDS) and f.node.kind.text in kinds]
 
     def cards_using(self, title: str) -> list[str]:

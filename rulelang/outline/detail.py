@@ -11,7 +11,7 @@ from rulelang.outline.overview import setting_value
 from rulelang.outline.quoting import heading, hook_heading, written
 from rulelang.syntax import tree as t
 from rulelang.variants import Edit
-from rulelang.variants.definitions import CARDS, ROUTINES, Found, sort_of, title_of
+from rulelang.variants.definitions import CARDS, ROUTINES, Found, declarations, overrides_of, sort_of, title_of
 
 
 @frozen
@@ -49,18 +49,12 @@ def look_up(catalogue: Catalogue, name: str) -> list[Detail]:
         hint = suggest(name, known, "search names, descriptions and card texts with `--find WORD`")
         hint = f"{removed[-1].layer.title} removes it, at {removed[-1].span.place}" if removed else hint
         raise UsageError(Diagnostic(f"{catalogue.program.title} has nothing called `{name}`", hint=hint))
-    declared = {found.name for found in matches if not _overrides(found)}
-    return [_detail(catalogue, found) for found in matches if not _overrides(found) or found.name not in declared]
+    return [_detail(catalogue, found) for found in declarations(matches, catalogue.items) or matches]
 
 
 def _removes(edit: Edit, name: str) -> bool:
     line = edit.before.name if isinstance(edit.before, t.Require | t.Field) else None
     return edit.verb == "remove" and name == (edit.subject if edit.whole else line and line.text)
-
-
-def _overrides(found: Found) -> bool:
-    node = found.node
-    return isinstance(node, t.Routine) and node.word != "action" and isinstance(found.top, (*CARDS, t.Ability))
 
 
 def _matches(catalogue: Catalogue, name: str) -> list[Found]:
@@ -88,7 +82,7 @@ def _detail(catalogue: Catalogue, found: Found) -> Detail:
     cards = catalogue.cards_of(found.name) if isinstance(node, t.Kind) else []
     if isinstance(node, t.Ability | t.Field):
         cards = [holder.name for holder, _ in uses if isinstance(holder.node, CARDS)]
-    others = [other for other in catalogue.entries if other.name == found.name and other.node is not node]
+    overrides = overrides_of(found, [other for other in catalogue.entries if other.name == found.name], catalogue.items)
     definition = written(node)
     if isinstance(node, t.Setting):
         definition = f"setting {found.name} = {setting_value(catalogue, node)}"
@@ -103,7 +97,7 @@ def _detail(catalogue: Catalogue, found: Found) -> Detail:
         catalogue.card_text(found) if isinstance(node, CARDS) else "",
         describe_all(catalogue, catalogue.edits_of(found)),
         _uses(catalogue.hooks_on(found.name)) if is_called else [],
-        [Use(title_of(o.within[-1]), "", o.node.span.place) for o in others if is_called and _overrides(o)],
+        [Use(title_of(o.within[-1]), "", o.node.span.place) for o in overrides],
         _uses([use for use in uses if use.holder.name not in cards and use.holder.node is not node]),
         list(dict.fromkeys(cards)),
         to_change(found),

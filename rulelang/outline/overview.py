@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 
 from attrs import Factory, evolve, frozen
 
 from rulelang.outline.catalogue import Catalogue, fold, rule_numbers
 from rulelang.outline.quoting import expression, heading
 from rulelang.syntax import tree as t
-from rulelang.variants.definitions import CARDS, ROUTINES, Found, sort_of
+from rulelang.variants.definitions import CARDS, ROUTINES, Found, declarations, sort_of
 from rulelang.variants.leftovers import called
 
 
@@ -87,8 +89,13 @@ def _rules(catalogue: Catalogue) -> list[Row]:
     rows: list[Row] = []
     under: dict[int, list[Row]] = {}
     elsewhere = (*CARDS, t.Ability, t.Setting, t.Scenario, t.Invariant)
+    members = [found for found in catalogue.entries if found.within and isinstance(found.top, t.Kind)]
+    namesakes = [list(group) for _, group in groupby(sorted(members, key=attrgetter("name")), attrgetter("name"))]
+    overrides = set(members) - {found for group in namesakes for found in declarations(group, catalogue.items)}
     for found in catalogue.entries:
         if isinstance(found.top, elsewhere) or isinstance(found.node, t.PlayerBlock):
+            continue
+        if found in overrides and not catalogue.description(found).text:
             continue
         if isinstance(found.node, t.Require):
             under.setdefault(id(rows[-1]), []).append(row(catalogue, found._replace(within=()), 1))

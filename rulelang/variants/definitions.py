@@ -89,6 +89,35 @@ def _outer_steps(node: t.Node) -> Iterator[t.Step]:
                 yield from _outer_steps(child)
 
 
+def kinds_under(items: t.Nodes, name: str) -> set[str]:
+    """A kind and all its narrower kinds."""
+    family = {name}
+    kinds = [item for item in items if isinstance(item, t.Kind)]
+    while more := {kind.name.text for kind in kinds if kind.parent and kind.parent.text in family} - family:
+        family |= more
+    return family
+
+
+def overrides_of(found: Found, namesakes: list[Found], items: t.Nodes) -> list[Found]:
+    """Of the definitions with the name of a kind's rule, value or field, those of its narrower kinds and cards."""
+    if not found.within or not isinstance(found.top, t.Kind) or getattr(found.node, "word", "") == "action":
+        return []
+    family = kinds_under(items, found.top.name.text)
+
+    def kind(holder: t.Node) -> t.Name | None:
+        return holder.name if isinstance(holder, t.Kind) else getattr(holder, "kind", None)
+
+    inside = [other for other in namesakes if other.within and other.top is not found.top]
+    alike = [(other, kind(other.within[-1])) for other in inside if type(other.node) is type(found.node)]
+    return [other for other, own in alike if own and own.text in family]
+
+
+def declarations(namesakes: list[Found], items: t.Nodes) -> list[Found]:
+    """Those that override none of the others."""
+    overriding = {other.node for found in namesakes for other in overrides_of(found, namesakes, items)}
+    return [found for found in namesakes if found.node not in overriding]
+
+
 Rewriter = Callable[[t.Node], t.Nodes | None]
 """Gives what stands in a node's place, or None to keep the node and look inside it."""
 

@@ -10,7 +10,17 @@ from attrs import Factory, define, frozen
 from rulelang.diagnostics import Diagnostic, Label, RulelangError, Span, suggest
 from rulelang.syntax import tree as t
 from rulelang.variants import families
-from rulelang.variants.definitions import CARDS, Found, Rewriter, definitions, rewrite, shape, sort_of, split_off
+from rulelang.variants.definitions import (
+    CARDS,
+    Found,
+    Rewriter,
+    declarations,
+    definitions,
+    rewrite,
+    shape,
+    sort_of,
+    split_off,
+)
 
 Verb = Literal["set", "add", "replace", "remove", "move"]
 Address = tuple[str, ...]
@@ -111,7 +121,7 @@ class Draft:
             known = (found.name for found in self.definitions(*sorts))
             raise self.missing(what, text, name.span, known, isinstance(name, t.Text))
         matches = [found for found in matches if not found.within] or matches
-        matches = [found for found in matches if not isinstance(found.top, CARDS)] or matches
+        matches = declarations(matches, self.items) or matches
         if len(matches) > 1 and not isinstance(matches[0].node, t.PlayerBlock):
             first, *_ = matches
             dotted = isinstance(self.statement, t.Remove) and not isinstance(first.top, CARDS)
@@ -156,7 +166,8 @@ class Draft:
                 hint += ": write its name in quotes"
             elif isinstance(other.node, t.Step) and isinstance(self.statement, t.Replace):
                 hint += f": write `replace step {name}:`"
-        return fault(f"the game has no {what} {shown}", span, hint or "`rulelang show GAME` lists what there is")
+        otherwise = "`rulelang show GAME` lists what there is" if what != "scenario" else "copy its name exactly"
+        return fault(f"the game has no {what} {shown}", span, hint or otherwise)
 
     # Changing
 

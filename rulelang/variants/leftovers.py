@@ -8,7 +8,18 @@ from attrs import evolve
 
 from rulelang.diagnostics import Label
 from rulelang.syntax import tree as t
-from rulelang.variants.definitions import CARDS, Found, Rewriter, definitions, rewrite, sort_of, split_off, title_of
+from rulelang.variants.definitions import (
+    CARDS,
+    Found,
+    Rewriter,
+    definitions,
+    kinds_under,
+    overrides_of,
+    rewrite,
+    sort_of,
+    split_off,
+    title_of,
+)
 from rulelang.variants.draft import Draft
 
 
@@ -25,6 +36,10 @@ def forget(draft: Draft, found: Found) -> None:
         forget_field(draft, found.top, found.name)
     elif isinstance(node, t.Ability):
         _drop(draft, lambda n: isinstance(n, t.Use) and n.name.text == found.name)
+    elif isinstance(node, t.Routine):
+        overrides = {other.node for other in overrides_of(found, draft.named(found.name), draft.items)}
+        if overrides and not any(overrides_of(other, [found], draft.items) for other in draft.named(found.name)):
+            _drop(draft, overrides.__contains__)
     if isinstance(node, t.Routine | t.Group | t.Step | t.Ability):
         for inner in definitions((node,)):
             if not draft.named(inner.name, t.Routine, t.Group, t.Step):
@@ -83,16 +98,8 @@ def without_offer(draft: Draft, action: str) -> Rewriter:
     return rewriter
 
 
-def _kinds_under(draft: Draft, name: str) -> set[str]:
-    family = {name}
-    kinds = [item for item in draft.items if isinstance(item, t.Kind)]
-    while more := {k.name.text for k in kinds if k.parent and k.parent.text in family} - family:
-        family |= more
-    return family
-
-
 def _forget_kind(draft: Draft, name: str) -> None:
-    family = _kinds_under(draft, name)
+    family = kinds_under(draft.items, name)
     for item in draft.items:
         if isinstance(item, t.Kind | t.Display) and item.name.text in family:
             draft.items = tuple(other for other in draft.items if other is not item)
@@ -106,10 +113,10 @@ def _forget_kind(draft: Draft, name: str) -> None:
 
 def forget_field(draft: Draft, holder: t.Node, name: str) -> None:
     """Cards and narrower kinds stop giving a value to a field that is gone, and displays stop hiding it."""
-    family = _kinds_under(draft, holder.name.text) if isinstance(holder, t.Kind) else set()
+    family = kinds_under(draft.items, holder.name.text) if isinstance(holder, t.Kind) else set()
     if isinstance(holder, t.Kind) and holder.parent:
         above = [f for f in draft.named(name, t.Field) if isinstance(f.top, t.Kind)]
-        if any(holder.name.text in _kinds_under(draft, f.address[0]) for f in above):
+        if any(holder.name.text in kinds_under(draft.items, f.address[0]) for f in above):
             return  # only a default has gone
     shown = family or {"Player" if isinstance(holder, t.PlayerBlock) else "game"}
 

@@ -20,8 +20,9 @@ RECIPES = {
 @pytest.mark.parametrize("title", RECIPES)
 def test_recipe(title, write):
     bundle = gather(write("mine.rules", RECIPES[title]), scenarios=True)
-    helpers = tuple(name for name in bundle.scenarios[bundle.game] if name.endswith("helpers.rules"))
-    game, report = build(evolve(bundle, scenarios={bundle.game: helpers})), suite.Report()
+    if helpers := tuple(name for name in bundle.scenarios[bundle.game] if name.endswith("helpers.rules")):
+        bundle = evolve(bundle, scenarios={bundle.game: helpers})  # hundreds of other scenarios would only slow this
+    game, report = build(bundle), suite.Report()
     suite.run_scenarios(game, report, only="mine.rules")
     suite.run_random_games(game, report, 1, players=3, decisions=300)
     assert [str(failure) for failure in report.failures] == []

@@ -58,6 +58,14 @@ def test_too_many_files_and_too_deep_includes_are_refused(write, monkeypatch):
     monkeypatch.setattr(limits, "FILES", 5)
     with pytest.raises(RulelangError, match="at most 5 files"):
         gather("0.rules")
+    monkeypatch.setattr(limits, "GAME_BYTES", 50)
+    with pytest.raises(RulelangError, match="limit of 50 bytes"):
+        gather("0.rules")
+
+
+def test_a_stray_file_does_not_hide_a_bundled_game(write):
+    write("pig", "some output")
+    assert gather("pig").game == "games/classics/pig.rules"
 
 
 def test_scenarios_are_loaded_only_when_asked(write):

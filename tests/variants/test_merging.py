@@ -194,6 +194,13 @@ def test_a_kinds_value_is_replaced_where_it_stands(started):
     assert started('replace value might(this) = 7\nreplace value score(who: Player) = might("Guard")').scores[0] == 7
 
 
+def test_a_name_means_the_declaration_and_not_its_overrides(started, merged):
+    overrides = 'change Scout: value might(this) = 5\nchange "Guard": value might(this) = 6\n'
+    score = 'replace value score(who: Player) = 100 * might("Guard") + 10 * might(first of Scout) + might("Sentry")'
+    assert started(f"{overrides}replace value might(this) = 7\n{score}").scores[0] == 657
+    assert "might" not in merged(f"{overrides}remove might").routines
+
+
 def test_a_variant_that_builds_on_another_wins_and_brings_it(variant):
     variant('set rounds = 3\nchange "Guard": cost: 1', "short")
     program = check_bundle(gather("duel.rules", [variant("set rounds = 1", "shorter", of="short"), "short"])).program
