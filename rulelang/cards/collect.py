@@ -13,7 +13,7 @@ from attrs import evolve
 from rulelang import limits
 from rulelang.cards import listing
 from rulelang.cards.card import Card, Picture
-from rulelang.cards.colours import Colours, group_of
+from rulelang.cards.colours import Colours, group_of, speaks_for_itself
 from rulelang.diagnostics import Diagnostic, RulelangError, Span
 from rulelang.engine import Game
 from rulelang.files import read_bytes
@@ -78,8 +78,10 @@ class _Collector:
         hidden -= {field.name for field in face.given}  # at a real table, only the card can tell these
         shown = {f: v for f, v in face.values.items() if f.name not in hidden and listing.is_printed(f, face)}
         enums = [field for field in shown if ty.is_enum(field.type)]
-        tags = enums if len(enums) <= 2 and not face.text else [field for field in enums if field is group_of(face)]
+        bare = len(enums) <= 2 and not face.text
+        tags = [field for field in enums if field is group_of(face) or (bare and speaks_for_itself(field, face))]
         flags = [field for field in shown if field.type is ty.FLAG]
+        stated = [field for field in flags if field in face.given or field in front.given]  # the kind tells the rest
         numbers = [field for field in shown if field.type is ty.NUMBER]
         facts = [field for field in shown if field not in (*tags, *flags, *numbers)]
         back = self._back(front)
@@ -88,7 +90,7 @@ class _Collector:
             name=face.name,
             kind=listing.words(face.kind.name),
             paragraphs=tuple(listing.paragraphs(face)),
-            tags=(*(spell(shown[field]) for field in tags), *(listing.label(field.name) for field in flags)),
+            tags=(*(spell(shown[field]) for field in tags), *(listing.label(field.name) for field in stated)),
             numbers=tuple((listing.label(field.name), shown[field]) for field in numbers),
             facts=tuple((listing.label(field.name).capitalize(), spell(shown[field])) for field in facts),
             fields={field.name: listing.plain(value) for field, value in face.values.items()},

@@ -27,10 +27,15 @@ _BACKS = ("#27435c", "#67291f", "#1f4f3b", "#6e4a0c", "#472d5e", "#15505a", "#6b
 
 
 def group_of(face: Face) -> Field | None:
-    """Of its fields that hold an enum, the one that tells where it starts, or else the first."""
+    """The enum field that tells where the card starts, or else the first whose value needs no label."""
     enums = [field for field, value in face.values.items() if ty.is_enum(field.type) and value is not None]
     keys = {piece.home.key for piece in face.pieces[:1]}
-    return next((field for field in enums if face.values[field] in keys), enums[0] if enums else None)
+    homing = (field for field in enums if face.values[field] in keys)
+    return next(homing, None) or next((field for field in enums if speaks_for_itself(field, face)), None)
+
+
+def speaks_for_itself(field: Field, face: Face) -> bool:
+    return field.name == str(field.type).lower() or [other.type for other in face.values].count(field.type) == 1
 
 
 class Colours:

@@ -61,8 +61,19 @@
   stroke: 0.5pt + card.colour,
   radius: 0.45em,
   inset: (x: 0.45em, y: 0.28em),
-  [#text(1.25em, weight: "bold", fill: deep(card.colour), str(value)) #text(0.9em, label)],
+  [#text(0.9em, label) #text(1.25em, weight: "bold", fill: deep(card.colour), str(value))],
 )
+
+// A few words and a colon at the start of a sentence, such as "Action:", stand out.
+#let signposted(words, lead) = {
+  let at = 0
+  for found in words.matches(regex("(^|[.!?] )(\p{Lu}[^.:;!?]{0,40}:) ")) {
+    words.slice(at, found.start) + found.captures.first()
+    lead(found.captures.last())
+    at = found.end - 1
+  }
+  words.slice(at)
+}
 
 #let body(card, look) = {
   set par(leading: 0.48em, spacing: 0.8em)
@@ -75,10 +86,12 @@
     align(center, par(leading: 0.3em, card.numbers.map(((label, value)) => badge(label, value, card, look)).join(" ")))
   }
   if card.facts.len() > 0 {
-    par(card.facts.map(((label, value)) => [#emph(label + ":") #value]).join(linebreak()))
+    let facts = card.facts.map(((label, value)) => [#emph(label + ":")~#value])
+    par(text(0.92em, facts.join(if card.paragraphs.len() == 0 { linebreak() } else [~· ])))
   }
+  let lead = text.with(weight: "bold", fill: deep(card.colour))
   for (opening, rest) in card.paragraphs {
-    par(if opening == "" { rest } else [#text(weight: "bold", fill: deep(card.colour), opening) #rest])
+    par(if opening == "" { signposted(rest, lead) } else [#lead(opening) #rest])
   }
 }
 

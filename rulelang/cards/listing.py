@@ -71,11 +71,9 @@ def use(ability: Ability, arguments: Sequence[object]) -> str:
 
 
 def paragraphs(face: Face) -> list[tuple[str, str]]:
-    """A card's text, with the opening of each paragraph apart: an ability's name, or words before a colon."""
+    """A card's text, as each paragraph's opening, which names an ability, and the rest."""
     if face.own_text:
-        lines = [line.strip() for line in face.text.split("\n") if line.strip()]
-        found = [re.fullmatch(r"([^.:!?]{1,32}:) (.+)", line) for line in lines]
-        return [(match[1], match[2]) if match else ("", line) for match, line in zip(found, lines, strict=True)]
+        return [("", line.strip()) for line in face.text.split("\n") if line.strip()]
     parts = []
     for ability, arguments in face.abilities:
         text = ability.text

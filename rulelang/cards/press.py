@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterable, Sequence
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from rulelang.cards.card import Card
 from rulelang.cards.layout import Look, Page
 from rulelang.diagnostics import Diagnostic, RulelangError
 from rulelang.extras import require
-from rulelang.files import read_bytes
+from rulelang.files import read_bytes, write_whole
 
 READABLE = 6.0
 """The smallest size of text, in points, that is printed without a warning."""
@@ -24,10 +25,28 @@ FONTS = ("Libertinus Serif", "New Computer Modern Math", "DejaVu Sans Mono")
 _HERE = Path(__file__).parent
 _GLYPH_PROBE = b"#for sign in json(bytes(sys.inputs.signs)) { par(sign) }"
 _MOST_PROBES = 400
+BATCH = 400
+_CACHE_AGE = 11
+"""Typst lets go of what it has not used for this many runs."""
 
 
-def _warning(message: str, hint: str = "") -> Diagnostic:
-    return Diagnostic(message, hint=hint, severity="warning")
+def _typst() -> Any:
+    return require("typst", "cards", "printing cards")
+
+
+def _cards_on(pages: Iterable[Page]) -> list[Card]:
+    return list({id(spot.card): spot.card for page in pages for spot in page.spots}.values())
+
+
+def _batches(pages: Sequence[Page]) -> Iterator[Sequence[Page]]:
+    """Typst holds about a megabyte for each design until it is done, so a large set is printed in parts."""
+    first, designs, spots = 0, set(), 0
+    for at, page in enumerate(pages):
+        designs |= {id(spot.card) for spot in page.spots}
+        spots += len(page.spots)
+        if len(designs) >= BATCH or spots >= 5 * BATCH or at == len(pages) - 1:
+            yield pages[first : at + 1]
+            first, designs, spots = at + 1, set(), 0
 
 
 def _wording(card: Card) -> str:
@@ -43,27 +62,46 @@ class Press:
     system_fonts: bool = True
     """Whether the machine's fonts may supply what Typst's own lack."""
     warnings: dict[str, Diagnostic] = Factory(dict)
-    _fonts: Any = None
 
     def pdf(self, pages: Sequence[Page], record: str | None = None) -> bytes:
         """`record` is attached to the file."""
-        return bytes(self._run(pages, record, format="pdf", pdf_tags=False))
+        batches = list(_batches(pages))
+        parts: list[bytes] = self._run(batches, record if len(batches) == 1 else None, format="pdf", pdf_tags=False)
+        if len(parts) == 1:
+            return parts[0]
+        job = {"title": self.title, "record": record, "parts": [len(batch) for batch in batches]}
+        with tempfile.TemporaryDirectory() as folder:
+            for number, part in enumerate(parts):
+                write_whole(Path(folder, f"{number}.pdf"), part)
+            source, inputs = (_HERE / "join.typ").read_bytes(), {"job": json.dumps(job)}
+            return bytes(
+                _typst().compile(source, root=folder, sys_inputs=inputs, ignore_system_fonts=True, pdf_tags=False)
+            )
 
     def pngs(self, pages: Sequence[Page], ppi: float) -> list[bytes]:
-        images = self._run(pages, None, format="png", ppi=ppi)
-        return images if isinstance(images, list) else [images]
+        parts = self._run(list(_batches(pages)), None, format="png", ppi=ppi)
+        return [image for part in parts for image in (part if isinstance(part, list) else [part])]
 
     def _warn(self, message: str, hint: str = "") -> None:
-        self.warnings.setdefault(message, _warning(message, hint))
+        self.warnings.setdefault(message, Diagnostic(message, hint=hint, severity="warning"))
 
-    def _run(self, pages: Sequence[Page], record: str | None, **how: Any) -> Any:
-        typst = require("typst", "cards", "printing cards")
-        cards = list({id(spot.card): spot.card for page in pages for spot in page.spots}.values())
+    def _run(self, batches: Sequence[Sequence[Page]], record: str | None, **how: Any) -> list[Any]:
+        typst = _typst()
         if self.template:
             read_bytes(self.template)
+        fonts = self._find_fonts(typst, _cards_on(page for batch in batches for page in batch))
+        parts = []
+        for batch in batches:
+            for _ in range(_CACHE_AGE if parts else 0):
+                typst.compile(b"", root=_HERE, font_paths=fonts, format="svg")
+            parts.append(self._compile(typst, fonts, batch, record, how))
+        return parts
+
+    def _compile(self, typst: Any, fonts: Any, pages: Sequence[Page], record: str | None, how: dict[str, Any]) -> Any:
+        cards = _cards_on(pages)
         root = self._root(cards)
         source = b"\n".join((_HERE / name).read_bytes() for name in ("design.typ", "pages.typ"))
-        job, fonts = self._job(pages, record, root), self._find_fonts(typst, cards)
+        job = self._job(pages, record, root)
         try:
             compiler = typst.Compiler(source, root=root, font_paths=fonts, sys_inputs={"job": json.dumps(job)})
             result, complaints = compiler.compile_with_warnings(**how)

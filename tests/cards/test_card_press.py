@@ -123,6 +123,20 @@ def test_a_missing_glyph_is_reported_with_its_card():
     assert warnings == ['no font has 漢 (U+6F22), on "Odd"']
 
 
+@needs_poppler
+def test_a_large_set_is_printed_in_parts_that_join_exactly(monkeypatch, tmp_path):
+    cards = [saying(f"Card{n}", SENTENCE * (70 if n == 19 else 1)) for n in range(20)]
+    pages, press = paper_pages(cards, Look(), Paper()), Press("Camp")
+    whole = words_in(Press("Camp").pdf(pages))
+    monkeypatch.setattr("rulelang.cards.press.BATCH", 10)
+    (tmp_path / "a.pdf").write_bytes(press.pdf(pages, changes.write_record({"A": ("b", 1)})))
+    joined = words_in((tmp_path / "a.pdf").read_bytes())
+    titles = [[word for page in pdf for word in page if word[0].startswith("Card")] for pdf in (whole, joined)]
+    assert len(joined) == 3 and len(titles[0]) == 20
+    assert all(a[0] == b[0] and a[1:] == pytest.approx(b[1:], abs=0.05) for a, b in zip(*titles, strict=True))
+    assert changes.read_record(tmp_path / "a.pdf") == {"A": ("b", 1)} and "Card19" in next(iter(press.warnings))
+
+
 def test_low_ink_uses_little():
     def ink(look):
         return sum(255 - value for value in picture_of(saying("A", SENTENCE), look).convert("L").tobytes())
