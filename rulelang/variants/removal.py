@@ -20,6 +20,8 @@ def remove(draft: Draft, line: t.Remove) -> None:
     if isinstance(target, t.Attribute):
         assert isinstance(target.target, t.Name)
         return remove_member(draft, _holder(draft, target.target, target.name), target.name, line)
+    if line.word == "hooks on":
+        return _remove_hooks(draft, target)
     if line.word:
         found = draft.find(target, line.word, _BY_WORD[line.word])
     elif isinstance(target, t.Text):
@@ -32,6 +34,21 @@ def remove(draft: Draft, line: t.Remove) -> None:
     draft.put(found)
     draft.record("remove", found, split_off(found.node, found.name)[1], None)
     return forget(draft, found)
+
+
+def _remove_hooks(draft: Draft, target: t.Name | t.Text) -> None:
+    """The top level's hooks have no names, so they go by the rule or value that they hook."""
+    name = target.text if isinstance(target, t.Name) else target.plain
+    draft.claim((f"the hooks on {name}",), draft.statement)
+    hooks = [item for item in draft.items if isinstance(item, t.Trigger | t.Cannot | t.Modify)]
+    gone = [hook for hook in hooks if hook.event.name.text == name]
+    if not gone:
+        otherwise = f'a card loses its own with `change "Card": no longer {name}`'
+        hint = suggest(name, (hook.event.name.text for hook in hooks), otherwise)
+        raise fault(f"the game has no hook on `{name}`", target.span, hint)
+    for hook in gone:
+        draft.swap(hook, hook, ())
+        draft.record("remove", Found("", hook), hook, None)
 
 
 def _holder(draft: Draft, name: t.Name, member: t.Name) -> Found:

@@ -194,6 +194,12 @@ def test_a_kinds_value_is_replaced_where_it_stands(started):
     assert started('replace value might(this) = 7\nreplace value score(who: Player) = might("Guard")').scores[0] == 7
 
 
+def test_the_games_hooks_are_removed_by_what_they_hook(variant):
+    variant("cannot hire\nmodify score(who) + 1", "strict")
+    state = rulelang.load(variant("remove hooks on hire", of="strict")).start(players=2, seed=1)
+    assert "hire Guard" in moves(state) and list(state.scores) == [4, 4]
+
+
 def test_a_name_means_the_declaration_and_not_its_overrides(started, merged):
     overrides = 'change Scout: value might(this) = 5\nchange "Guard": value might(this) = 6\n'
     score = 'replace value score(who: Player) = 100 * might("Guard") + 10 * might(first of Scout) + might("Sentry")'

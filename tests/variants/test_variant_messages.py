@@ -35,6 +35,7 @@ ONE_VARIANT = [
     "enum Only: single\nremove single",
     "kind Spy:\n    cost = 1\nremove cost",
     "remove Unit.kost",
+    "remove hooks on price",
     'remove scenario "a guard costs 3"',
     'remove "Guard"\nchange "Guard": cost: 1',
     'remove path "Ash" to "Cedar"',
