@@ -58,7 +58,7 @@ class Seeker:
             ):
                 result.append(statement)
                 continue
-            if isinstance(statement, ir.Assign):
+            if isinstance(statement, ir.Assign | ir.Ask):
                 result.append(ir.Declare(span, statement.var))
             inner = [self._inner(statement) if leads else statement]
             if (target := self._target(statement)) and target[0].sort != "rule":
