@@ -102,6 +102,8 @@ class Catalogue:
                 by_top.setdefault(found.top, []).append(found)
         for item in self.items:
             for node in t.walk(item) if not isinstance(item, t.Scenario) else ():
+                if isinstance(node, t.Limit | t.Lasting) and node.scope and node.scope.text == "turn":
+                    skip.add(node.scope.span)  # a measure of time, which says nothing of what a turn holds
                 if isinstance(node, HOOKS_BY_NAME):
                     skip.add(node.event.name.span)
                     table, name = hooks, node.event.name.text

@@ -111,11 +111,19 @@ def _describe(catalogue: Catalogue, edit: Edit) -> Change:
         own if not isinstance(edit.statement, t.File) else "",
         number,
         was,
-        catalogue.card_text(subject) if edit.verb != "remove" or not edit.whole else "",
+        _text(catalogue, edit, subject),
         _cards_touched(catalogue, edit, subject),
         [] if (said := _in_words(edit)) is None else [said],
         _is_explained(edit),
     )
+
+
+def _text(catalogue: Catalogue, edit: Edit, subject: Found) -> str:
+    if edit.whole and not edit.after:
+        return ""
+    sides = [found for found in catalogue.of(t.Side) if found.top is edit.after and found.within] if edit.whole else []
+    backs = [f"{side.name}: {text}" for side in sides if (text := catalogue.card_text(side))]
+    return "\n".join([catalogue.card_text(subject), *backs]).strip()
 
 
 def _in_words(edit: Edit) -> str | None:

@@ -91,7 +91,11 @@ def _properties(definition: str) -> list[str]:
     first, *rest = definition.split("\n")
     lines = [line.removeprefix("    ") for line in rest] if rest and rest[0].startswith(" ") else [first, *rest]
     pairs = [line.partition(": ") for line in lines]
-    return [f"{name} {value}" for name, _, value in pairs if name.isidentifier() and value and name != "text"]
+    return [
+        f"{name.replace('_', ' ')} {value}"
+        for name, _, value in pairs
+        if name.isidentifier() and value and name != "text"
+    ]
 
 
 def _lines(change: Change) -> str:
