@@ -90,7 +90,7 @@ class Press:
         if self.template:
             read_bytes(self.template)
         fonts = self._find_fonts(typst, _cards_on(page for batch in batches for page in batch))
-        parts = []
+        parts: list[Any] = []
         for batch in batches:
             for _ in range(_CACHE_AGE if parts else 0):
                 typst.compile(b"", root=_HERE, font_paths=fonts, format="svg")

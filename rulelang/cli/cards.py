@@ -55,8 +55,8 @@ def list_cards(rules: Rules, names: tuple[str, ...], kinds: tuple[str, ...], abi
             _table(f"{kind}: {_counted(some)}", [(str(face.copies), face.name, _summary(face)) for face in some])
         output.echo(f"{_counted(faces)} in all.")
     if offered and not names:
-        output.echo("" if not abilities else "Write these in a card's `abilities`, as numbers where there are letters.")
-        _table("Abilities", [("", one["written"], one["text"]) for one in offered])
+        title = "Abilities, to write with a value in place of each word after the name"
+        _table(title if abilities else "\n" + title, [("", one["written"], one["text"]) for one in offered])
     elif abilities:
         output.echo("There are no named abilities.")
 
