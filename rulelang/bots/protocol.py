@@ -1,0 +1,61 @@
+"""What a bot is given, and what it must give back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from rulelang.diagnostics import Diagnostic, RulelangError, UsageError, suggest
+from rulelang.engine import Move, State
+from rulelang.model import slots
+
+
+class BotError(RulelangError):
+    """A bot raised an exception, or answered with something that is not a legal move."""
+
+
+class Question:
+    """A decision, with no more than the asked seat may know."""
+
+    __slots__ = ("__state", "moves", "seat", "turn")
+
+    def __init__(self, state: State, seat: int) -> None:
+        self.__state = state
+        self.seat = seat
+        self.moves: Sequence[Move] = state.moves()
+        self.turn: int = state.v[slots.TURN]
+        """How many turns have begun."""
+
+    def view(self) -> dict[str, Any]:
+        """What the seat sees, as plain data."""
+        return self.__state.view(self.seat)
+
+    def resample(self, seed: int) -> State:
+        """A game to look ahead in: all that the seat cannot see is drawn anew, and so is all future chance."""
+        return self.__state.resample(self.seat, seed)
+
+
+class Bot(Protocol):
+    def choose(self, question: Question, /) -> str:
+        """One of `question.moves`, or its text."""
+
+
+def ask(bot: Bot, state: State) -> Move:
+    """The bot's move for the seat that is asked. The state is left as it is."""
+    seat, moves = state.actor, state.offered
+    if seat is None:
+        raise UsageError("the game is over, so there is nothing to ask a bot")
+    if len(moves) == 1:
+        return moves[0]
+    answer = bot.choose(Question(state, seat))
+    if isinstance(answer, str):
+        if answer in moves:
+            return moves[moves.index(answer)]
+        for move in state.whole_moves():
+            if move == answer:
+                return move
+    offered = "the moves were: " + "; ".join(moves[:8]) + "; ..." * (len(moves) > 8)
+    hint = suggest(answer, moves, offered) if isinstance(answer, str) else offered
+    name = getattr(bot, "name", type(bot).__name__)
+    message = f"the bot `{name}` of P{seat + 1} answered {repr(answer)[:200]}, which is not a legal move"
+    raise BotError(Diagnostic(message, None, hint))
