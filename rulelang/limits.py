@@ -30,3 +30,9 @@ SHEET_UNPACKED_BYTES = 50_000_000
 PICTURE_BYTES = 30_000_000
 GAME_BYTES = 16_000_000
 """All the rule files and sheets of a game and its variants together."""
+REPLAY_BYTES = 20_000_000
+REPLAY_UNPACKED_BYTES = 40_000_000
+"""The rules that a recording carries, once unpacked."""
+REPLAY_MOVES = 200_000
+GUESS_STEPS = 400_000
+"""Decisions played again, for one line of a typed game, in search of cards that make it legal."""

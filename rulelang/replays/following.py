@@ -1,0 +1,134 @@
+"""Plays one written line of moves, with all that it leaves unsaid."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from rulelang.diagnostics import Diagnostic, Span
+from rulelang.engine import Move, State
+from rulelang.model import slots
+from rulelang.replays.matching import nearest_moves, offered_as, passing, splits, words
+
+_MOST_UNSAID = 500
+
+
+class Stuck(Exception):
+    """The text is no move of that seat, here or after what may be left out."""
+
+    def __init__(self, state: State, seat: int, text: str, spoken: int) -> None:
+        self.state, self.seat, self.text, self.spoken = state, seat, text, spoken
+        self.rivals: list[Move] = []
+        """The moves that it fits equally well."""
+
+    def chances(self) -> list[State]:
+        """The seat's decisions at which it could have been meant."""
+        return [s.clone() for s in onwards(self.state.clone(), self.spoken) if s.actor == self.seat]
+
+    def diagnostic(self, span: Span) -> Diagnostic:
+        who, text = f"P{self.seat + 1}", self.text[:100]
+        if self.rivals:
+            return Diagnostic(f"`{text}` could be more than one move", span, "; ".join(self.rivals[:8]))
+        chances = self.chances()
+        *_, last = onwards(self.state.clone(), self.spoken)
+        waiting = "the game is over by then" if last.is_over else _asked(last)
+        if not chances:
+            return Diagnostic(f"it is not {who}'s move", span, waiting)
+        nearest = nearest_moves(self.text, [move for s in chances for move in s.offered])
+        notes = [*reasons(chances, self.text)[:3], "the nearest legal moves: " + "; ".join(nearest)]
+        if not last.is_over and not passing(last):
+            notes.append(waiting)
+        return Diagnostic(f"{who} cannot play `{text}` here", span, notes=tuple(notes))
+
+
+def _asked(state: State) -> str:
+    assert state.actor is not None
+    return (
+        f"P{state.actor + 1} has to play one of: " + "; ".join(state.offered[:8]) + "; ..." * (len(state.offered) > 8)
+    )
+
+
+def reasons(states: list[State], text: str) -> list[str]:
+    """Why a move is not offered, from those of the decisions that have most to say."""
+    for first, _ in splits(text):
+        typed = words(first)
+        found = [refusal for state in states for refusal in state.why_not(first)]
+        if typed and all(refusal.name in ("options", "elsewhere") for refusal in found):  # short names, perhaps
+            wider = [refusal for state in states for refusal in state.why_not(typed[0])]
+            meant = [r for r in wider if all(any(w.startswith(t) for w in words(r.move)) for t in typed)]
+            found = meant or found
+        if telling := [refusal for refusal in found if refusal.name not in ("options", "elsewhere")]:
+            return list(dict.fromkeys(f"{r}" + (f" ({r.span.place})" if r.span else "") for r in telling))
+    found = [refusal for state in states for refusal in state.why_not(text)]
+    return list(dict.fromkeys(map(str, [refusal for refusal in found if refusal.name == "options"] or found)))
+
+
+def onwards(state: State, spoken: int) -> Iterator[State]:
+    """The state at each decision that a line could be meant for, passing as it goes.
+
+    `spoken` is the turn of the line before. A whole turn with choices in it is never passed without a word.
+    """
+    declined = None
+    for _ in range(_MOST_UNSAID):
+        turn = state.v[slots.TURN]
+        if declined not in (None, turn):
+            return
+        yield state
+        if not (move := passing(state) or next((m for m in state.offered if m.role == "order"), None)):
+            return
+        if len(state.offered) > 1 and turn != spoken and state.asked is state.v[slots.CURRENT]:
+            declined = turn
+        state.apply(move)
+
+
+def follow(state: State, seat: int, text: str, spoken: int, before: Callable[[State, Move], None]) -> tuple[State, int]:
+    """The state after a line's moves, and the turn that they were in. `before` is told of each before it is played.
+
+    `state` itself may be changed.
+    """
+    while text:
+        start = state
+        if state.actor != seat or text not in state.offered:
+            state = state.clone()
+        found = _find(state, seat, text, spoken, start)
+        if not found and words(text) == ("pass",):
+            return _pass_turn(start, seat, text, spoken, before)
+        if not found:
+            raise Stuck(start, seat, text, spoken)
+        move, text = found
+        spoken = state.v[slots.TURN]
+        before(state, move)
+        state.apply(move)
+    return state, spoken
+
+
+def _find(state: State, seat: int, text: str, spoken: int, start: State) -> tuple[Move, str] | None:
+    for _ in onwards(state, spoken):
+        for first, rest in splits(text) if state.actor == seat else ():
+            meant = offered_as(first, state, need_verb=True)
+            if len(meant) == 1:
+                return meant[0], rest
+            if meant:
+                stuck = Stuck(start, seat, first, spoken)
+                stuck.rivals = meant
+                raise stuck
+    return None
+
+
+def _pass_turn(
+    start: State, seat: int, text: str, spoken: int, before: Callable[[State, Move], None]
+) -> tuple[State, int]:
+    """`pass` declines all of the seat's next turn."""
+    turn = None
+    for state in onwards(start.clone(), spoken):
+        if state.actor == seat and state.asked is state.v[slots.CURRENT] and state.v[slots.TURN] != spoken:
+            turn = state.v[slots.TURN]
+            break
+    while turn is not None and not state.is_over and state.v[slots.TURN] == turn:
+        if not (move := passing(state)):
+            turn = None
+            break
+        before(state, move)
+        state.apply(move)
+    if turn is None:
+        raise Stuck(start, seat, text, spoken)
+    return state, turn

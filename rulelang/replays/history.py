@@ -1,0 +1,56 @@
+"""A logged game's past: its moves, and the states between them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rulelang.diagnostics import UsageError
+from rulelang.engine import Game, State
+from rulelang.engine.events import Decision, Event
+
+Supplied = dict[str, dict[int, object]]
+
+
+def events_of(state: State) -> list[Event]:
+    if state.events is None:
+        raise UsageError("this game keeps no log: start it with `log=True`")
+    return state.events
+
+
+def decision_in(event: Event) -> Decision | None:
+    """The event's decision, if a seat made it."""
+    return event.data[0] if event.kind == "decision" and not event.data[0].by_rules else None
+
+
+def decisions_of(state: State) -> list[Decision]:
+    return [decision for event in events_of(state) if (decision := decision_in(event))]
+
+
+def moves_of(state: State) -> list[str]:
+    """The text of every move so far."""
+    return [str(decision.move) for decision in decisions_of(state)]
+
+
+def started(game: Game, players: int | None, seed: int, supplied: Supplied, limit: int, trace: bool = False) -> State:
+    state = game.lay_out(players, seed, "log")
+    state.supplied, state.max_decisions, state.trace = supplied, limit, int(trace)
+    state.begin()
+    return state
+
+
+def retrace(state: State, trace: bool = False) -> Iterator[State]:
+    """The same game from its start, after each move in turn. It is one state that changes: clone what you keep."""
+    again = started(state.game, state.players, state.seed, state.supplied, state.max_decisions, trace)
+    yield again
+    for move in moves_of(state):
+        again.apply(move)
+        yield again
+
+
+def rewind(state: State, decisions: int) -> State:
+    """A logged game as it stood after that many decisions. The same luck lies ahead of it."""
+    if not 0 <= decisions <= state.decisions:
+        raise UsageError(f"there is no move {decisions}: this game has {state.decisions}")
+    if decisions == state.decisions:
+        return state.clone()
+    return next(again for again in retrace(state) if again.decisions == decisions)

@@ -1,0 +1,97 @@
+"""Finds what a person meant by a short or untidy text."""
+
+from __future__ import annotations
+
+import difflib
+import functools
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from rulelang.engine import Move, State
+
+T = TypeVar("T", bound=str)
+Words = tuple[str, ...]
+_WORD = re.compile(r"(?<![^\s,:])-\d+|\d+|[^\W\d_]+|[^\w\s\x00-\x7f\u2010-\u2027\xab\xbb]")
+_UNSAID = ("choose", "pick")
+
+
+@functools.lru_cache(maxsize=4096)
+def words(text: str) -> Words:
+    """Without case, accents, spacing or punctuation."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    return tuple(_WORD.findall(re.sub(r"['\u2019]|(?<=\d),(?=\d{3}\b)", "", plain)))
+
+
+def _within(typed: Words, full: Words, starts: bool) -> bool:
+    rest = iter(full)
+    return all(any(w == t or (starts and w.startswith(t) and t.isalpha()) for w in rest) for t in typed)
+
+
+def _closeness(typed: Words, full: Words) -> int:
+    if "".join(typed) == "".join(full) and [w for w in typed if w.isdigit()] == [w for w in full if w.isdigit()]:
+        return 3
+    return 2 if _within(typed, full, False) else 1 if _within(typed, full, True) else 0
+
+
+def _best(rated: Iterable[tuple[int, T]]) -> list[T]:
+    found = [pair for pair in rated if pair[0]]
+    best = max((rating for rating, _ in found), default=0)
+    return [item for rating, item in found if rating == best]
+
+
+def names_meant(text: str, names: Iterable[T]) -> list[T]:
+    """The names that fit best: one if the text is unambiguous."""
+    typed = words(text)
+    return _best((4 if name == text else _closeness(typed, words(name)) if typed else 0, name) for name in names)
+
+
+def moves_meant(text: str, moves: Iterable[Move], need_verb: bool = False) -> list[Move]:
+    """With `need_verb`, an action is not found by its arguments alone."""
+    typed = words(text)
+    bare = typed[1:] if len(typed) > 1 and typed[0] in _UNSAID else typed
+
+    def rate(move: Move) -> int:
+        if move == text or not typed:
+            return 4 * (move == text)
+        full = words(move)
+        if move.role in _UNSAID:
+            return _closeness(bare, full[1:]) if typed != full[:1] else 0
+        if move.role == "option":
+            return max(_closeness(typed, full), _closeness(bare, full))
+        rating = _closeness(typed, full)
+        return 0 if need_verb and rating < 3 and not (full and full[0].startswith(typed[0])) else rating
+
+    return _best((rate(move), move) for move in moves)
+
+
+def offered_as(text: str, state: State, need_verb: bool = False) -> list[Move]:
+    """The moves on offer that a text may mean. A number is found inside the range that leads to it."""
+    if text in state.offered:
+        return [state.offered[state.offered.index(text)]]
+    return moves_meant(text, state.whole_moves(), need_verb)
+
+
+def nearest_moves(text: str, moves: Sequence[str], count: int = 5) -> list[str]:
+    typed = " ".join(words(text))[:200]
+    ratings = {move: difflib.SequenceMatcher(None, typed, " ".join(words(move))).ratio() for move in moves[:2000]}
+    return sorted(ratings, key=lambda move: -ratings[move])[:count]
+
+
+def splits(text: str) -> list[tuple[str, str]]:
+    """Each way to read a text as a first move and what follows it, the longest first move first."""
+    cuts = list(re.finditer(r"\s*[,;:]\s*(?:(?:and|then)\s+)?|\s+(?:with|and|then)\s+", text, re.IGNORECASE))[:12]
+    found = [(text, ""), *((text[: cut.start()], text[cut.end() :]) for cut in reversed(cuts))]
+    for first, rest in found[:]:
+        if counted := re.fullmatch(r"(?:pick\s+)?([2-9]|[1-9][0-9])\s*[x\xd7]?\s+(\D.*)", first, re.IGNORECASE):
+            found.append((counted[2], ", ".join(filter(None, [*[counted[2]] * (int(counted[1]) - 1), rest]))))
+    return found
+
+
+def passing(state: State) -> Move | None:
+    """The move that goes without saying: the only one, or the one that declines."""
+    offered = state.offered
+    if len(offered) == 1:
+        return offered[0]
+    return next((move for move in offered if move.role in ("skip", "done")), None)

@@ -1,0 +1,76 @@
+"""Hands a replay's dice, shuffles and random picks to a game."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from rulelang.diagnostics import Diagnostic, RulelangError, Span, suggest
+from rulelang.engine import State
+from rulelang.engine.chance import RANDOM
+from rulelang.model import slots
+from rulelang.model.operations import spell
+from rulelang.model.program import Program
+from rulelang.replays.matching import names_meant
+from rulelang.replays.reading import Line
+from rulelang.replays.spelling import items
+
+
+class Outcomes(NamedTuple):
+    """The next outcomes of one source."""
+
+    source: str
+    counter: int
+    """The slot that counts the source's uses."""
+    values: Sequence[Any]
+    span: Span | None = None
+
+
+def counters(program: Program) -> dict[str, int]:
+    zones = {zone.name: zone.slot + 1 for zone in program.all_zones}
+    return zones | {die.name: die.slot for die in program.dice.values()} | {RANDOM: slots.RANDOM_USES}
+
+
+def one_named(text: str, names: Iterable[str], what: str, span: Span) -> str:
+    known = dict.fromkeys(names)
+    found = [text] if text in known else names_meant(text, known)
+    if len(found) > 1:
+        raise RulelangError(Diagnostic(f"`{text}` could be more than one {what}", span, "; ".join(found[:8])))
+    if not found:
+        there_are = "there are: " + ", ".join(known) if 0 < len(known) <= 12 else ""
+        raise RulelangError(Diagnostic(f"there is no {what} `{text[:80]}`", span, suggest(text, known, there_are)))
+    return found[0]
+
+
+def outcomes_in(line: Line, program: Program) -> Outcomes:
+    """A `shuffle`, `roll` or `random` line, with its short names written out."""
+    names, span = items(line.text), line.span
+    if line.kind == "random":
+        things = {thing.name for thing in program.things}
+        meant = [[name] if name in things or "\t" in name else names_meant(name, things) for name in names]
+        values = [m[0] if len(m) == 1 and not n.isdigit() else n for m, n in zip(meant, names, strict=True)]
+        return Outcomes(RANDOM, slots.RANDOM_USES, [None if value == "?" else value for value in values], span)
+    if line.kind == "shuffle":
+        zones = {zone.name: zone for zone in program.all_zones}
+        zone = zones[one_named(line.subject, zones, "zone", span)]
+        cards = [name for name, face in program.faces.items() if face.kind.is_a(zone.definition.holds)]
+        order = tuple(name if name in program.faces else one_named(name, cards, "card", span) for name in names)
+        return Outcomes(zone.name, zone.slot + 1, [order], span)
+    if not line.subject and len(program.dice) != 1:
+        hint = f"as in `roll {next(iter(program.dice))}: ...`" if program.dice else "this game has no dice"
+        raise RulelangError(Diagnostic("say which die was rolled", span, hint))
+    die = program.dice[one_named(line.subject or next(iter(program.dice)), program.dice, "die", span)]
+    faces = [spell(face) for face in die.faces]
+    rolled = [part for name in names for part in (name.split() if set(name.split()) <= {*faces, "?"} else [name])]
+    return Outcomes(die.name, die.slot, [None if n == "?" else one_named(n, faces, "face", span) for n in rolled], span)
+
+
+def supply(state: State, outcomes: Outcomes, *, queued: bool = True) -> range:
+    """Makes these the source's next outcomes: after those that are waiting, or in their place. Gives their uses."""
+    queue = dict(state.supplied.get(outcomes.source, {}))
+    first = state.v[outcomes.counter]
+    while queued and first in queue:
+        first += 1
+    queue.update(enumerate(outcomes.values, first))
+    state.supplied = state.supplied | {outcomes.source: queue}
+    return range(first, first + len(outcomes.values))
