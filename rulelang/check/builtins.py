@@ -5,7 +5,20 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from rulelang.model import slots
-from rulelang.model.types import ANY, FLAG, NOTHING, NUMBER, PIECE, PLAYER, SPACE, TEXT, Kind, ListOf, Type, ZoneOf
+from rulelang.model.types import (
+    ANY,
+    FLAG,
+    NOTHING,
+    NUMBER,
+    PIECE,
+    PLAYER,
+    SPACE,
+    TEXT,
+    Kind,
+    ListOf,
+    Type,
+    ZoneOf,
+)
 
 PLAYERS, SPACES, PIECES, LIST = ListOf(PLAYER), ListOf(SPACE), ListOf(PIECE), ListOf(ANY)
 

@@ -195,7 +195,7 @@ class Choices(Statements):
             branches.append(ir.If(option.span, ir.prim(f"({{0}} == {number})", ir.local(code)), then))
         if asker.optional:
             listing.append(
-                ir.If(span, ir.local(moves), [ir.effect(span, "{0}.append({1})", ir.local(moves), ir.const(DECLINE))])
+                ir.If(span, ir.local(moves), [ir.note(span, "{0}.append({1})", ir.local(moves), ir.const(DECLINE))])
             )
         site = Site(span, not asker.optional and not node.otherwise)
         offer = _offer(ir.local(moves), ir.local(who), ir.const(site), self._prompt(prompt), self._card())

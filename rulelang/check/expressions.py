@@ -461,8 +461,9 @@ class Expressions:
             return each
         op.rank(body, node.body)
         best = "max" if node.word == "highest" else "min"
-        options = "key=rank, default=None" if ty.is_enum(body.type) else "default=0"
-        return ir.prim(f"{best}({{0}}, {options})", each, type=body.type)
+        if ty.is_enum(body.type):
+            return ir.prim(f"{best}({{0}}, key=rank, default=None)", each, type=body.type)
+        return ir.Loop(ty.NUMBER, node.word, source, var, body)
 
 
 class _Quantifier:

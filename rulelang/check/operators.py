@@ -12,6 +12,8 @@ from rulelang.model import ir, operations
 from rulelang.model import types as ty
 from rulelang.syntax import tree as t
 
+BOUNDED = "({0} if -1000000000 < {0} < 1000000000 else bounded({0}))"
+
 
 @functools.cache
 def _function(template: str, count: int) -> Any:
@@ -112,11 +114,10 @@ def arithmetic(word: str, left: ir.Expr, right: ir.Expr, left_node: t.Node, righ
 def stored(value: ir.Expr) -> ir.Expr:
     """A sum is tested for size when it is kept, which is the only way that it can go on growing."""
     if isinstance(value, ir.Prim) and value.template in ("({0} + {1})", "({0} - {1})"):
-        if isinstance(value.args[1], ir.Const) and abs(value.args[1].value) < 2**16:
-            return ir.prim("({0} if -1000000000 < {0} < 1000000000 else bounded({0}))", value, type=ty.NUMBER)
-        return ir.prim("bounded({0})", value, type=ty.NUMBER)
-    if isinstance(value, ir.Cond | ir.Loop | ir.Call) and value.type is ty.NUMBER:
-        return ir.prim("bounded({0})", value, type=ty.NUMBER)
+        return ir.prim(BOUNDED, value, type=ty.NUMBER)
+    summed = isinstance(value, ir.Cond | ir.Call) or (isinstance(value, ir.Loop) and value.word == "total")
+    if summed and value.type is ty.NUMBER:
+        return ir.prim(BOUNDED, value, type=ty.NUMBER)
     return value
 
 
@@ -148,7 +149,7 @@ def equal(left: ir.Expr, right: ir.Expr, node: t.Node) -> ir.Expr:
 
 def contains(item: ir.Expr, values: ir.Expr, node: t.Node) -> ir.Expr:
     _related(item, ir.Const(item_type(values), None), node)
-    if isinstance(values, ir.Items):
+    if isinstance(values, ir.Items) and item.type is not ty.ANY:
         return ir.prim("({0} is not None and v[{0}.at] is {1})", item, values.zone, type=ty.FLAG)
     return ir.prim("({0} in {1})", item, values, type=ty.FLAG)
 

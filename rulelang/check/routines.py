@@ -231,7 +231,8 @@ def check_body(c: Context, routine: Routine, node: t.Routine, scope: Scope) -> N
             me = scope.add(ir.Var("me", ty.PLAYER, fixed=True))
             routine.prologue.append((me, ir.prim(builtins.FIELDS["owner"][2], ir.local(this))))
     depth, c.depth = c.depth, c.depth // 2  # a value may be checked from inside another, to find its type
-    body = c.cover(routine.sort, span, scope)
+    idle = proc.card and isinstance(node.body, t.Block) and [type(s) for s in node.body.statements] == [t.Nothing]
+    body = [] if idle else c.cover(routine.sort, span, scope)
     inferred = routine.sort == "value" and routine.result is ty.NOTHING
     result: ty.Type = ty.BROKEN
     with c.attempt():

@@ -11,7 +11,7 @@ from rulelang.check.context import Context, Problem, Scope, twice
 from rulelang.check.expressions import Expressions
 from rulelang.check.table import constant
 from rulelang.diagnostics import suggest
-from rulelang.model import ir
+from rulelang.model import ir, slots
 from rulelang.model import types as ty
 from rulelang.model.operations import spell
 from rulelang.model.program import Display, Scenario, ScenarioLine
@@ -71,7 +71,7 @@ def _line(c: Context, node: t.Node, scope: Scope) -> ScenarioLine:
     if isinstance(node, t.Arrange):
         proc = c.program.new_proc(scope.title, span, [], framed=True)
         if node.player:
-            proc.body.append(ir.effect(span, "set_current(v, {0})", e.expect(node.player, ty.PLAYER)))
+            proc.body.append(ir.effect(span, f"v[{slots.CURRENT}] = {{0}}", e.expect(node.player, ty.PLAYER)))
         proc.body += Choices(c, scope).sequence(node.body.statements)
         if node.word == "when":
             proc.body.append(c.settle(span))

@@ -388,5 +388,5 @@ class Statements:
             ir.Assign(span, first, starter),
             ir.Assign(span, cursor, ir.const(0)),
             ir.Forever(span, body),
-            ir.effect(span, "set_current(v, {0})", ir.local(before)),
+            ir.effect(span, f"v[{slots.CURRENT}] = {{0}}", ir.local(before)),
         ]

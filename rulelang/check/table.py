@@ -326,6 +326,7 @@ def give_zones(c: Context, thing: Thing) -> None:
         zone.mask = (
             slots.EVERY_SEAT if sight == "seen by all" else player.bit if player and sight == "seen by owner" else 0
         )
+        zone.disowns = thing.kind is ty.TABLE
         zone.shows_top = sight == "shows top"
         if source:
             found = getattr(thing if source in definitions else program.things[0], source.attribute)

@@ -25,10 +25,16 @@ def offer(s: Machine, moves: Sequence[Move], player: Thing, site: Site, prompt: 
     if s.odd or len(set(moves)) != len(moves):
         moves = tidy(s, player, moves, s.odd)
         s.odd = False
+    return present(s, moves, player, site, prompt, card)
+
+
+def present(s: Machine, moves: Sequence[Move], player: Thing, site: Site, prompt: Any, card: Thing | None) -> Any:
+    """As `offer`, for moves that need no tidying."""
     if not moves or not s.v[ASKABLE] & player.bit:
         return _unasked(s, moves, player, site, card)
     s.offered = tuple(moves if len(moves) <= MANY_NUMBERS else narrowed(moves))
-    s.actor, s.site, s.prompt, s.card = player.ordinal, site, prompt, card
+    s.actor, s.site = player.ordinal, site
+    s.prompt, s.card = prompt, card
     return PAUSE
 
 
@@ -49,23 +55,25 @@ def _unasked(s: Machine, moves: Sequence[Move], player: Thing, site: Site, card:
     return move
 
 
-def is_odd(v: list[Any], value: Any, bit: int) -> bool:
-    """Whether the text that a move was made with may not do for this seat."""
-    if isinstance(value, Thing):
-        return hasattr(value, "known") and (not v[value.known] & bit or v[value.side] is not value.face)
-    return type(value) is tuple and any(is_odd(v, item, bit) for item in value)
+def note_odd(s: Machine, values: Sequence[Any], player: Thing) -> None:
+    """Notes whether the texts that moves were made with may not do for this seat."""
+    v = s.v
+    for value in values:
+        if type(value) is tuple:
+            note_odd(s, value, player)
+        elif (
+            isinstance(value, Thing)
+            and value.is_piece
+            and not (v[value.known] & player.bit and v[value.side] is value.face)
+        ):
+            s.odd = True
 
 
 def choices(s: Machine, player: Thing, items: Values, optional: bool, verb: Verb = CHOOSE) -> list[Move]:
     if items and type(items[0]) is bool:  # as keys, true and false are 1 and 0
         verb = Verb(verb.text, verb.role, single=True)
     moves = [verb[item] for item in items if item is not None]
-    if moves and type(items[0]) is not int:
-        v, bit = s.v, player.bit
-        for item in items:
-            if is_odd(v, item, bit):
-                s.odd = True
-                break
+    note_odd(s, items, player)
     if optional and moves:
         moves.append(DECLINE)
     return moves
@@ -86,10 +94,10 @@ def completes(
         return True
     test = s.fns[picking.test.index]
     bound = s.fns[picking.bound.index] if picking.bound else None
-    if bound and not bound(s, args, chosen, rest):
-        return False
     if test(s, args, chosen + rest[: most - len(chosen)]):
         return True
+    if bound and not bound(s, args, chosen, rest):
+        return False
     classes: dict[Any, list[Any]] = {}
     for item in rest:
         classes.setdefault(signature(s, item, player.bit), []).append(item)
@@ -118,36 +126,45 @@ def _without(items: Values, item: object) -> Values:
 
 def pick_set(
     s: Machine, r: Any, _: int, position: int, player: Thing, site: Site, prompt: Any, card: Thing | None,
-    picking: Picking, args: Values, rest: Values, least: int, most: int, optional: bool, chosen: Values = (),
+    picking: Picking, args: Values, rest: Values, least: int, most: int, optional: bool,
+    chosen: Values = (), all_will_do: bool = False,
 ) -> Any:  # fmt: skip
     """Gives the set, or None if it was declined or none is legal. Position 0 asks, and 1 has the answer."""
+    test = picking.test and s.fns[picking.test.index]
     while True:
         if position:
-            if r is None or r.role == "skip":
-                return None
-            if r.role == "done":
-                return chosen
+            if r is None or not r._args:
+                return chosen if r is DONE else None
             chosen, rest = (*chosen, r._args[0]), _without(rest, r._args[0])
         trace, s.trace = s.trace, 0
-        verdicts: dict[Any, bool] = {}
-        able = []
-        for item in rest if len(chosen) < most else ():
-            kind = signature(s, item, player.bit)
-            if kind not in verdicts:
-                verdicts[kind] = completes(s, player, picking, args, (*chosen, item), _without(rest, item), least, most)
-                if verdicts[kind]:
-                    able.append(item)
-        legal = least <= len(chosen) <= most and (not picking.test or s.fns[picking.test.index](s, args, chosen))
+        if not position:
+            all_will_do = least <= len(chosen) + len(rest) <= most and (not test or test(s, args, chosen + rest))
+        able = _one_of_each(s, player, rest) if len(chosen) < most else ()
+        if not all_will_do:
+            able = tuple(
+                [i for i in able if completes(s, player, picking, args, (*chosen, i), _without(rest, i), least, most)]
+            )
+        legal = least <= len(chosen) <= most and (not test or (all_will_do and not rest) or test(s, args, chosen))
         s.trace = trace
         if legal and not able:
             return chosen
-        moves = choices(s, player, tuple(able), optional and not chosen and not legal, PICK)
+        moves = choices(s, player, able, optional and not chosen and not legal, PICK)
         if legal:
             moves.append(DONE)
         r, position = offer(s, moves, player, site, prompt, card), 1
         if r is PAUSE:
-            s.out.append((PICK_SET, 1, player, site, prompt, card, picking, args, rest, least, most, optional, chosen))
+            spec = picking, args, rest, least, most, optional
+            s.out.append((PICK_SET, 1, player, site, prompt, card, *spec, chosen, all_will_do))
             return r
+
+
+def _one_of_each(s: Machine, player: Thing, items: Values) -> Values:
+    if items and isinstance(items[0], Thing) and len({item.face for item in items}) == len(items):
+        return items
+    kinds: dict[Any, Any] = {}
+    for item in items:
+        kinds.setdefault(signature(s, item, player.bit), item)
+    return tuple(kinds.values())
 
 
 def launch(s: Machine, move: Move, player: Thing) -> Any:
@@ -155,8 +172,3 @@ def launch(s: Machine, move: Move, player: Thing) -> Any:
     assert move._verb.action and move._verb.action.launch
     index = move._verb.action.launch.index
     return s.fns[index](s, None, index, 0, move._args, player, move._entry)
-
-
-def note_odd(s: Machine, value: Any, player: Thing) -> None:
-    if is_odd(s.v, value, player.bit):
-        s.odd = True

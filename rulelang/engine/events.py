@@ -63,7 +63,7 @@ class Decision(NamedTuple):
 def frozen(v: list[Any], value: Any) -> Any:
     """The value with each piece in it as a Seen."""
     if isinstance(value, Thing):
-        return Seen(value, v[value.side], v[value.known]) if hasattr(value, "known") else value
+        return Seen(value, v[value.side], v[value.known]) if value.is_piece else value
     if type(value) in (tuple, Phrase):
         return type(value)([frozen(v, item) for item in value])
     return value
@@ -100,7 +100,7 @@ def begin(s: Machine, routine: Routine) -> None:
 
 
 def field_readers(v: list[Any], thing: Thing, field: Field) -> int:
-    seats: int = v[thing.known] if hasattr(thing, "known") else EVERY_SEAT
+    seats: int = v[thing.known] if thing.is_piece else EVERY_SEAT
     if field.private:
         owner = thing if thing.kind is PLAYER else v[thing.owner]
         seats &= owner.bit if owner else NO_SEAT

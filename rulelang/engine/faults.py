@@ -21,6 +21,8 @@ FAULTS = (Fault, AttributeError, ZeroDivisionError, RecursionError, KeyError)
 """What the rules can cause. Generated code reads fields unchecked, so Python's own errors are among them."""
 SOURCES = "__rules__"
 """A generated function's module holds, under this name, its Proc and the span of each line, by file name."""
+INLINED = "__inlined__"
+"""And under this one, for each line, the functions written out in place there and where each is called."""
 _SHOWN = 8
 
 
@@ -64,7 +66,7 @@ def _message(s: Machine, error: BaseException) -> tuple[str, str]:
 def _known(s: Machine, holder: object) -> bool:
     """Errors are shown to every seat, so they name no hidden card."""
     piece = holder.this if isinstance(holder, Entry) else holder
-    return not isinstance(piece, Thing) or not hasattr(piece, "known") or s.v[piece.known] == slots.EVERY_SEAT
+    return not isinstance(piece, Thing) or not piece.is_piece or s.v[piece.known] == slots.EVERY_SEAT
 
 
 def _chain(s: Machine, error: BaseException, running: bool) -> list[tuple[str, Span | None]]:
@@ -78,7 +80,11 @@ def _chain(s: Machine, error: BaseException, running: bool) -> list[tuple[str, S
     for live, line in traceback.walk_tb(error.__traceback__):
         if found := live.f_globals.get(SOURCES, {}).get(live.f_code.co_filename):
             proc, spans = found
-            calls.append((proc, spans[line - 1], [live.f_locals.get(f"x{at}") for at in range(len(proc.params))]))
+            args = [live.f_locals.get(f"x{at}") for at in range(len(proc.params))]
+            for inner, at in live.f_globals[INLINED][live.f_code.co_filename][line - 1]:
+                calls.append((proc, at, args))
+                proc = inner
+            calls.append((proc, spans[line - 1], args))
     for proc, span, args in reversed(calls):
         holder = args[proc.params.index(proc.card)] if proc.card in proc.params else None
         title = proc.title

@@ -23,18 +23,19 @@ _MOST_FIRINGS = 10_000
 
 def holder(v: list[Any], entry: Entry) -> Thing | None:
     this = entry.this
-    return entry.player or (v[this.owner] if this and hasattr(this, "owner") else None)
+    return entry.player or (v[this.owner] if this and this.is_piece else None)
 
 
 def _own(v: list[Any], point: Point, args: Args) -> Entries:
     """The hooks of the pieces that are arguments, which work in any zone."""
     found: Entries = ()
     for position in point.positions:
-        if (piece := args[position]) and point.slot in piece.mine:
-            face = v[piece.side]
-            owner = v[piece.owner] if hasattr(piece, "owner") else None
-            if owner is None or owner in v[PLAYERS]:
-                found += tuple([e for e in piece.mine[point.slot] if e.face is face and e.hook.position == position])
+        if (piece := args[position]) and (own := piece.mine.get(point.slot)):
+            if piece.is_piece and v[PLAYERS] is not v[EVERYONE] and v[piece.owner] not in (None, *v[PLAYERS]):
+                continue
+            if len(piece.faces) > 1 or len(point.positions) > 1:
+                own = tuple([e for e in own if e.face is v[piece.side] and e.hook.position == position])
+            found += own
     return found
 
 
@@ -58,7 +59,7 @@ def gather(s: Machine, point: Point, args: Args) -> Entries:
 
 
 def awake(s: Machine, entry: Entry) -> bool:
-    for guard in entry.guards:  # noqa: SIM110
+    for guard in entry.guards:
         if not s.fns[guard](s, entry.this):
             return False
     return True
@@ -90,10 +91,14 @@ def modified(s: Machine, point: Point, args: Args, value: Any) -> Any:
     if point.positions and (own := _own(v, point, args)):
         entries = sorted(entries + own, key=lambda entry: entry.hook.stage) if entries or len(own) > 1 else own
     for entry in entries:
-        if not entry.guards or awake(s, entry):
-            before, value = value, fns[entry.hook.body.index](s, entry, args, value)
-            if s.trace > 0 and value != before:
-                events.traced(s, "modify", entry, before, value)
+        for guard in entry.guards:
+            if not fns[guard](s, entry.this):
+                break
+        else:
+            changed = fns[entry.hook.body.index](s, entry, args, value)
+            if s.trace > 0 and changed != value:
+                events.traced(s, "modify", entry, value, changed)
+            value = changed
     return value
 
 

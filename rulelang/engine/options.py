@@ -36,7 +36,7 @@ def signature(s: Machine, piece: Any, bit: int, depth: int = 0) -> Any:
 def label(s: Machine, value: Any, bit: int) -> str:
     def name(thing: Thing) -> str:
         v = s.v
-        if not hasattr(thing, "known") or v[thing.known] & bit:
+        if not thing.is_piece or v[thing.known] & bit:
             return str(v[thing.side].name)
         zone = v[thing.at]
         back = f" ({thing.face.back})" if thing.face.back and len({p.face.back for p in v[zone.slot]}) > 1 else ""
@@ -89,7 +89,7 @@ def tidy(s: Machine, player: Thing, moves: Sequence[Move], relabel: bool) -> lis
     hidden: dict[Move, list[tuple[int, int]]] = {}
     for move in kept:
         for arg in (*move._args, move._entry and move._entry.this):
-            if isinstance(arg, Thing) and hasattr(arg, "known") and arg.has_twins and v[arg.known] & bit:
+            if isinstance(arg, Thing) and arg.is_piece and arg.has_twins and v[arg.known] & bit:
                 named.setdefault((move._verb, v[arg.side].name), {})[arg] = None
     labels = {
         (verb, p): text
@@ -103,9 +103,7 @@ def tidy(s: Machine, player: Thing, moves: Sequence[Move], relabel: bool) -> lis
         texts = [labels.get((verb, arg)) or label(s, arg, bit) for arg in move._args]
         card = (labels.get((verb, entry.this)) or label(s, entry.this, bit)) if entry and entry.this else ""
         result.append(verb.move(entry, move._args, texts, card))
-        unseen = [
-            arg for arg in move._args if isinstance(arg, Thing) and hasattr(arg, "known") and not v[arg.known] & bit
-        ]
+        unseen = [arg for arg in move._args if isinstance(arg, Thing) and arg.is_piece and not v[arg.known] & bit]
         if unseen:
             hidden[result[-1]] = [(v[piece.at].slot, v[v[piece.at].slot].index(piece)) for piece in unseen]
     if hidden:  # the order in which they were listed may follow what they are

@@ -62,26 +62,32 @@ def _admit(s: Machine, piece: Thing, zone: Zone) -> None:
         raise Fault(f"{zone.definition.name} holds only {zone.definition.holds}, and this moves {what} there")
 
 
-def _enter(s: Machine, piece: Thing, origin: Zone, zone: Zone) -> None:
-    """All that follows from a piece's new place, but for the zones' contents."""
-    v = s.v
-    before = working(v, piece) if piece.hooks else ()
-    v[piece.at] = zone
-    known = v[piece.known]
+def _enter(s: Machine, pieces: tuple[Thing, ...], origin: Zone, zone: Zone) -> None:
+    """All that follows from pieces' new place, but for the zones' contents."""
+    v, player = s.v, zone.player
     mask = zone.mask or sight(v, zone)
-    if known == EVERY_SEAT and mask != EVERY_SEAT:
-        v[piece.pool] = zone.player or zone
-    if mask:
-        v[piece.known] = mask
-    if zone.player:
-        v[piece.owner] = zone.player
-    elif zone.host.kind is TABLE and (zone is piece.home or zone.definition.span is None):
-        v[piece.owner] = None
-    if piece.hooks:
-        reindex(v, before, working(v, piece))
-    if s.events is not None:
-        on_top = EVERY_SEAT if zone.shows_top and v[zone.slot][0] is piece else 0
-        log(s, "move", EVERY_SEAT, Seen(piece, v[piece.side], known | mask | on_top), origin, zone)
+    for piece in pieces:
+        before = working(v, piece) if piece.hooks else ()
+        v[piece.at] = zone
+        known = v[piece.known]
+        if known != mask:
+            if known == EVERY_SEAT:
+                v[piece.pool] = player or zone
+            if mask:
+                v[piece.known] = mask
+        if player:
+            v[piece.owner] = player
+        elif zone.disowns and (zone is piece.home or zone.definition.span is None):
+            v[piece.owner] = None
+        if piece.hooks and (after := working(v, piece)) != before:
+            reindex(v, before, after)
+        if s.events is not None:
+            on_top = EVERY_SEAT if zone.shows_top and v[zone.slot][0] is piece else 0
+            log(s, "move", EVERY_SEAT, Seen(piece, v[piece.side], known | mask | on_top), origin, zone)
+    if origin.shows_top:
+        show_top(v, origin)
+    if zone.shows_top:
+        show_top(v, zone)
 
 
 def show_top(v: list[Any], zone: Zone) -> None:
@@ -96,35 +102,27 @@ def move(s: Machine, piece: Thing | None, zone: Zone, top: bool) -> None:
         _admit(s, piece, zone)
     v = s.v
     origin = v[piece.at]
-    held = v[origin.slot]
-    at = held.index(piece)
-    v[origin.slot] = held[:at] + held[at + 1 :]
+    held = list(v[origin.slot])
+    held.remove(piece)
+    v[origin.slot] = tuple(held)
     v[zone.slot] = (piece,) + v[zone.slot] if top else v[zone.slot] + (piece,)
-    _enter(s, piece, origin, zone)
-    if origin.shows_top:
-        show_top(v, origin)
-    if zone.shows_top:
-        show_top(v, zone)
+    _enter(s, (piece,), origin, zone)
 
 
 def move_all(s: Machine, pieces: tuple[Thing, ...], zone: Zone, top: bool) -> None:
     if not pieces:
         return
-    v = s.v
-    s.fuel -= len(pieces)
+    v, count = s.v, len(pieces)
     origin = v[pieces[0].at] if pieces[0] else zone
-    if top or origin is zone or v[origin.slot][: len(pieces)] != pieces or not zone.accepts.issuperset(pieces):
+    held = v[origin.slot]
+    if top or origin is zone or held[:count] != pieces or not zone.accepts.issuperset(pieces):
+        s.fuel -= count * (1 + len(held) // 100)
         for piece in pieces[::-1] if top else pieces:
             move(s, piece, zone, top)
-        return
-    v[origin.slot] = v[origin.slot][len(pieces) :]
-    v[zone.slot] += pieces
-    for piece in pieces:
-        _enter(s, piece, origin, zone)
-    if origin.shows_top:
-        show_top(v, origin)
-    if zone.shows_top:
-        show_top(v, zone)
+    else:
+        v[origin.slot] = held[count:]
+        v[zone.slot] += pieces
+        _enter(s, pieces, origin, zone)
 
 
 def stocked(s: Machine, count: int, zone: Zone) -> tuple[Thing, ...]:
@@ -141,7 +139,8 @@ def stocked(s: Machine, count: int, zone: Zone) -> tuple[Thing, ...]:
 
 
 def draw(s: Machine, count: int, origin: Zone, zone: Zone, top: bool) -> None:
-    move_all(s, stocked(s, count, origin), zone, top)
+    held = s.v[origin.slot]
+    move_all(s, held[:count] if 0 <= count <= len(held) else stocked(s, count, origin), zone, top)
 
 
 def _forget(v: list[Any], pieces: Iterable[Thing], zone: Zone) -> None:

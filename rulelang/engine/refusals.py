@@ -30,7 +30,7 @@ class Refusal:
 def forbidden(s: Machine, entry: Entry, args: tuple[Any, ...], player: Thing | None) -> tuple[str, Any, Span | None]:
     """The refusal of a `cannot`, which names no card that the player does not know."""
     card, hook = entry.this, entry.hook
-    if card and hasattr(card, "known") and not s.v[card.known] & (player or s.asked or card).bit:
+    if card and card.is_piece and not s.v[card.known] & (player or s.asked or card).bit:
         return "cannot", "a hidden card forbids it", None
     assert hook.body
     reason = s.fns[hook.body.index](s, entry, args)

@@ -28,6 +28,10 @@ def next_turn(s: Machine, first: Thing, passed: int, once: bool) -> int:
     v = s.v
     seats = v[EVERYONE]
     count = len(seats)
+    if passed % count and seats is v[PLAYERS] and not (v[EXTRA_TURNS] or v[SKIPPED_TURNS] or v[LASTING]):
+        v[CURRENT], v[IN_EXTRA_TURN] = seats[(first.ordinal + passed) % count], False
+        v[TURN] += 1
+        return passed + 1
     if s.seek_player:
         first = first or s.seek_player
         passed, s.seek_player = (s.seek_player.ordinal - first.ordinal) % count, None
@@ -53,10 +57,6 @@ def next_turn(s: Machine, first: Thing, passed: int, once: bool) -> int:
             return passed
     v[IN_EXTRA_TURN] = False
     return -1
-
-
-def set_current(v: list[Any], player: Thing) -> None:
-    v[CURRENT] = player
 
 
 def players_from(v: list[Any], first: Thing) -> tuple[Thing, ...]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rulelang.diagnostics import Span
 from rulelang.lower.conditions import checks, prologue
+from rulelang.lower.filters import filtered
+from rulelang.lower.sets import judge
 from rulelang.model import ir
 from rulelang.model import types as ty
 from rulelang.model.program import Offer, Picking, Program, Routine, Site, Subset
@@ -17,7 +18,7 @@ def weave(program: Program, routines: list[Routine]) -> None:
     for offer in program.offers:
         offer.statement.body.extend(_offer(program, offer, verbs))
     for picking, outer, chosen, conditions in program.pickings:
-        _judge(program, picking, outer, [], chosen, conditions)
+        judge(program, picking, outer, [], chosen, conditions)
 
 
 def _may_be_odd(type_: ty.Type) -> bool:
@@ -37,6 +38,20 @@ def _in_plain_sight(program: Program, source: ir.Expr, player: ir.Var) -> bool:
     return (own or zone.zone.sight == "seen by all") and not sided
 
 
+def _all_differ(program: Program, action: Routine) -> bool:
+    """Whether an action's moves are sure to need no tidying: it has no options, or they are open and have no copies."""
+    if not action.sources:
+        return True
+    source, kind = action.sources[0], action.params[0].type
+    if len(action.sources) > 1 or isinstance(source, Subset) or not isinstance(kind, ty.Kind):
+        return False
+    if not _in_plain_sight(program, source, action.body.params[-2]):
+        while isinstance(source, ir.Loop) and source.word == "where":
+            source = source.source
+        return isinstance(source, ir.Every) and not ty.is_piece(kind)
+    return all(len(face.pieces) < 2 for face in program.faces.values() if face.kind.is_a(kind))
+
+
 def _action(program: Program, action: Routine) -> Verb:
     span, (me, entry) = action.span, action.body.params[-2:]
     subset = action.sources[-1] if action.sources and isinstance(action.sources[-1], Subset) else None
@@ -53,25 +68,36 @@ def _action(program: Program, action: Routine) -> Verb:
     spec: list[ir.Expr] = []
     if subset:
         if conditions := levels.pop():
-            _judge(program, picking, outer, prologue(action, conditions), action.params[-1], conditions)
+            judge(program, picking, outer, prologue(action, conditions), action.params[-1], conditions)
         spec = [ir.const(picking), ir.pack([ir.local(var) for var in outer]), subset.source, subset.least, subset.most]
         levels[-1].append(ir.prim("completes(s, {0}, {1}, {2}, (), {3}, {4}, {5})", ir.local(me), *spec))
 
-    moves = ir.Var("moves")
-    key = ir.local(singles[0]) if verb.single else ir.pack([ir.local(var) for var in (entry, *singles)])
-    body: list[ir.Stmt] = [ir.effect(span, "{0}.append({1}[{2}])", ir.local(moves), ir.const(verb), key)]
-    for param, source in zip(singles, sources, strict=True):
-        if _may_be_odd(param.type) and not _in_plain_sight(program, source, me):
-            body.append(ir.effect(span, "note_odd(s, {0}, {1})", ir.local(param), ir.local(me)))
-    everything: list[ir.Stmt] = [
-        ir.effect(span, "{0}.append({1})", ir.local(moves), ir.pack([*map(ir.local, singles), *spec[2:3]]))
+    moves, items = ir.Var("moves"), ir.Var("items")
+    odd = [
+        p
+        for p, source in zip(singles, sources, strict=True)
+        if _may_be_odd(p.type) and not _in_plain_sight(program, source, me)
     ]
-    for at in range(len(singles), -1, -1):
-        if levels[at]:
-            body = [ir.If(span, ir.conjunction(levels[at]), body)]
-        if at:
-            body = [ir.For(span, singles[at - 1], sources[at - 1], body)]
-            everything = [ir.For(span, singles[at - 1], sources[at - 1], everything)]
+    body: list[ir.Stmt]
+    if verb.single and not subset:
+        body = [ir.Assign(span, items, sources[0]), *filtered(span, items, singles[0], levels[1])]
+        body.append(
+            ir.note(span, "{0}.extend(map({1}, {2}))", ir.local(moves), ir.const(verb.__getitem__), ir.local(items))
+        )
+        body += [ir.note(span, "note_odd(s, {0}, {1})", ir.local(items), ir.local(me)) for _ in odd]
+    else:
+        key = ir.local(singles[0]) if verb.single else ir.pack([ir.local(var) for var in (entry, *singles)])
+        move = ir.prim("{0}[{1}]", ir.const(verb), key) if singles or action.body.card else ir.const(verb[None,])
+        body = [ir.note(span, "{0}.append({1})", ir.local(moves), move)]
+        if odd:
+            body.append(ir.note(span, "note_odd(s, {0}, {1})", ir.pack([ir.local(p) for p in odd]), ir.local(me)))
+        for at in range(len(singles), 0, -1):
+            body = [ir.For(span, singles[at - 1], sources[at - 1], [ir.If(span, ir.conjunction(levels[at]), body)])]
+    body = [ir.If(span, ir.conjunction(levels[0]), body)]
+    combination = ir.pack([*map(ir.local, singles), *spec[2:3]])
+    everything: list[ir.Stmt] = [ir.note(span, "{0}.append({1})", ir.local(moves), combination)]
+    for param, source in zip(singles[::-1], sources[::-1], strict=True):
+        everything = [ir.For(span, param, source, everything)]
     action.listing = program.new_proc("", span, [me, entry, moves])
     action.listing.body = [*prologue(action, body), *body]
     action.options = program.new_proc("", span, [me, entry])
@@ -136,117 +162,33 @@ def _offer(program: Program, offer: Offer, verbs: dict[Routine, Verb]) -> list[i
         listing.append(ir.If(span, ir.prim("v[{0}.slot]", ir.const(point)), [run]))
     if offer.optional:
         listing.append(
-            ir.effect(span, "{0}.append({1})", ir.local(moves), ir.const(FINISH if offer.repeats else DECLINE))
+            ir.note(span, "{0}.append({1})", ir.local(moves), ir.const(FINISH if offer.repeats else DECLINE))
         )
     place = offer.site.actions[-1] if offer.site.actions else None
     prompt = ir.const(place.name.replace("_", " ") if place and place.sort == "step" else "")
+    unique = (
+        not points
+        and len({verbs[a].text.split(" ")[0] for a in fixed} - {"skip", "done"}) == len(fixed)
+        and all(_all_differ(program, action) for action in fixed)
+    )
+    template = ("present" if unique else "offer") + "(s, {0}, {1}, {2}, {3}, {4})"
     args = ir.local(moves), who, ir.const(offer.site), prompt, offer.card
-    ask = ir.Ask(span, answer, listing, ir.Prim(ty.ANY, "offer(s, {0}, {1}, {2}, {3}, {4})", args, True, pauses=True))
+    ask = ir.Ask(span, answer, listing, ir.Prim(ty.ANY, template, args, True, pauses=True))
 
-    only = fixed[0] if len(fixed) == 1 and not points else None
-    if only and not _wrapping_group(only) and not any(isinstance(source, Subset) for source in only.sources):
-        given = [ir.prim(f"{{0}}._args[{at}]", ir.local(answer)) for at in range(len(only.params))]
-        perform = _perform(only, [*given, who, ir.NULL])
-    else:
-        possible = [*fixed, *(hook.action for point in points for hook in point.hooks if hook.action)]
-        calls = [action.launch for action in possible if action.launch]
+    direct = [a for a in fixed if not _wrapping_group(a) and not any(isinstance(s, Subset) for s in a.sources)][:12]
+    others = [*(a for a in fixed if a not in direct), *(h.action for p in points for h in p.hooks if h.action)]
+    perform: list[ir.Stmt] = []
+    if others:
+        calls = [action.launch for action in others if action.launch]
         perform = [ir.Do(span, ir.Prim(ty.NOTHING, "launch(s, {0}, {1})", (ir.local(answer), who), True, calls))]
+    for action in reversed(direct):
+        given = [ir.prim(f"{{0}}._args[{at}]", ir.local(answer)) for at in range(len(action.params))]
+        chosen = ir.prim("({0}._verb is {1})", ir.local(answer), ir.const(verbs[action]))
+        own = _perform(action, [*given, who, ir.NULL])
+        perform = [ir.If(span, chosen, own, perform)] if perform else own
     if program.settle:
         perform.append(ir.Do(span, ir.Run(ty.NOTHING, program.settle, (), effect=True)))
     template = "({0} is not None and {0}._verb.action is not None)" if offer.optional else "({0} is not None)"
     taken = [ir.Assign(span, offer.taken, ir.TRUE)] if offer.taken.used else []
     body = [ask, ir.If(span, ir.prim(template, ir.local(answer)), [*taken, *perform], [ir.Break(span)] * offer.repeats)]
     return [ir.Forever(span, body)] if offer.repeats else body
-
-
-def _judge(
-    program: Program,
-    picking: Picking,
-    outer: list[ir.Var],
-    before: list[ir.Stmt],
-    chosen: ir.Var,
-    conditions: list[ir.Expr],
-) -> None:
-    span, args, rest = picking.span, ir.Var("args"), ir.Var("rest", chosen.type)
-    start = [*(ir.Assign(span, var, ir.prim(f"{{0}}[{at}]", ir.local(args))) for at, var in enumerate(outer)), *before]
-    picking.test = program.new_proc("", span, [args, chosen])
-    picking.test.body = [*start, ir.Return(span, ir.conjunction(conditions))]
-    hopes = [hope for condition in conditions if (hope := _Hope(chosen, rest, span).of(condition, True))]
-    if hopes:
-        picking.bound = program.new_proc("", span, [args, chosen, rest])
-        picking.bound.body = [*start, ir.Return(span, ir.conjunction(hopes))]
-
-
-class _Hope:
-    """Weakens a condition on a set into one that holds whenever further picks could still make it hold."""
-
-    def __init__(self, chosen: ir.Var, rest: ir.Var, span: Span) -> None:
-        self.chosen, self.rest, self.span = chosen, rest, span
-
-    def free(self, expr: ir.Expr) -> bool:
-        return self.chosen not in ir.reads(expr)
-
-    def of(self, condition: ir.Expr, wanted: bool) -> ir.Expr | None:
-        """Holds if the condition could still come out as `wanted`; None if nothing can be said."""
-        if self.free(condition):
-            return condition if wanted else ir.negation(condition)
-        if isinstance(condition, ir.Logic):
-            sides = self.of(condition.left, wanted), self.of(condition.right, wanted)
-            known = [side for side in sides if side]
-            if (condition.word == "and") == wanted:
-                return ir.conjunction(known) if known else None
-            return ir.Logic(ty.FLAG, "or", *known) if len(known) == 2 else None
-        if isinstance(condition, ir.Loop) and condition.word == "any":
-            most = self.extreme(ir.Loop(ty.NUMBER, "count", condition.source, condition.var, condition.body), wanted)
-            return most and ir.prim("({0} > 0)" if wanted else "({0} == 0)", most)
-        if not isinstance(condition, ir.Prim):
-            return None
-        if condition.template == "(not {0})":
-            return self.of(condition.args[0], not wanted)
-        sign = condition.template.removeprefix("({0} ").removesuffix(" {1})")
-        if not wanted:
-            sign = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}.get(sign, "")
-        tests = []
-        for part in (">=", "<=") if sign == "==" else (sign,) if sign in (">", ">=", "<", "<=") else ():
-            left, right = (
-                self.extreme(condition.args[0], part[0] == ">"),
-                self.extreme(condition.args[1], part[0] == "<"),
-            )
-            if left and right and condition.args[0].type is ty.NUMBER:
-                tests.append(ir.prim(f"({{0}} {part} {{1}})", left, right))
-        return ir.conjunction(tests) if tests else None
-
-    def extreme(self, number: ir.Expr, most: bool) -> ir.Expr | None:
-        """The most, or the least, that a number could become."""
-        if self.free(number):
-            return number
-        if isinstance(number, ir.Prim):
-            if number.template == "bounded({0})":
-                return self.extreme(number.args[0], most)
-            if number.template in ("({0} + {1})", "({0} - {1})"):
-                parts = (
-                    self.extreme(number.args[0], most),
-                    self.extreme(number.args[1], most == ("+" in number.template)),
-                )
-                return ir.prim(number.template, parts[0], parts[1]) if parts[0] and parts[1] else None
-            if number.template == "len({0})":
-                return self.extreme(ir.Loop(ty.NUMBER, "count", number.args[0], ir.Var("it"), ir.TRUE), most)
-        if not isinstance(number, ir.Loop) or number.word not in ("count", "total") or not self.free(number.body):
-            return None
-        others = self.over_rest(number.source)
-        if not others:
-            return None
-        if number.word == "count":
-            gain = ir.Loop(ty.NUMBER, "count", others, number.var, number.body) if most else ir.const(0)
-        else:
-            part = ir.prim("({0} if {0} > 0 else 0)" if most else "({0} if {0} < 0 else 0)", number.body)
-            gain = ir.Loop(ty.NUMBER, "total", others, number.var, part)
-        return ir.prim("({0} + {1})", number, gain)
-
-    def over_rest(self, source: ir.Expr) -> ir.Expr | None:
-        if isinstance(source, ir.Local) and source.var is self.chosen:
-            return ir.local(self.rest)
-        if isinstance(source, ir.Loop) and source.word == "where" and self.free(source.body):
-            inner = self.over_rest(source.source)
-            return inner and ir.Loop(source.type, "where", inner, source.var, source.body)
-        return None

@@ -7,14 +7,14 @@ from collections.abc import Callable
 from typing import Any
 
 from rulelang.diagnostics import Diagnostic, RulelangError, Span
-from rulelang.engine.faults import SOURCES
+from rulelang.engine.faults import INLINED, SOURCES
 from rulelang.engine.game import Purpose
 from rulelang.lower import runtime
 from rulelang.lower.analysis import Analysis
+from rulelang.lower.emitter import Inside, Target
 from rulelang.lower.seeking import Seeker
 from rulelang.lower.statements import FunctionWriter
 from rulelang.lower.weave import CATCH
-from rulelang.lower.writer import Target
 from rulelang.model import ir
 from rulelang.model.program import Branch, Program
 
@@ -38,7 +38,12 @@ class LazyBuild:
         self.places: dict[int, dict[int, Span]] = {}
         self.sources: dict[str, tuple[ir.Proc, list[Span]]] = {}
         """By the file name of its code: each function's Proc, and the place of each of its lines."""
-        self.names: dict[str, Any] = runtime.namespace() | {SOURCES: self.sources, "cover": self.covered.add}
+        self.inlined: dict[str, list[Inside]] = {}
+        self.names: dict[str, Any] = runtime.namespace() | {
+            SOURCES: self.sources,
+            INLINED: self.inlined,
+            "cover": self.covered.add,
+        }
         self.target = Target(program, analysis, purpose != "play", self.names)
         self.seeker = Seeker(program) if purpose == "scenario" else None
         self.functions = runtime.natives()
@@ -65,7 +70,8 @@ class LazyBuild:
                     Diagnostic("this is nested too deeply", proc.span, "make a rule of the inner part")
                 ) from None
             exec(code, self.names)
-            self.sources[name], self.places[index] = (proc, writer.spans), writer.places
+            self.sources[name], self.places[index] = (proc, [span for span, _ in writer.origins]), writer.places
+            self.inlined[name] = [inside for _, inside in writer.origins]
             self.catches[index] = writer.labels.get(CATCH, -1)
             self.functions[index] = self.names[f"p{index}"]
         return self.functions[index]

@@ -102,13 +102,9 @@ def allow(program: Program, routine: Routine) -> None:
     if not found:
         return
     routine.allowed, routine.refusal = (program.new_proc("", span, params) for _ in range(2))
-    for proc, passes in ((routine.allowed, ir.TRUE), (routine.refusal, ir.NULL)):
-        body = [
-            ir.If(
-                check.span,
-                ir.negation(check.holds),
-                [ir.Return(check.span, ir.FALSE if passes is ir.TRUE else check.refusal)],
-            )
-            for check in found
-        ]
-        proc.body = [*prologue(routine, body), *body, ir.Return(span, passes)]
+    allowed: list[ir.Stmt] = [
+        ir.Return(found[0].span if len(found) == 1 else span, ir.conjunction([check.holds for check in found]))
+    ]
+    refusal: list[ir.Stmt] = [ir.If(c.span, ir.negation(c.holds), [ir.Return(c.span, c.refusal)]) for c in found]
+    routine.allowed.body = [*prologue(routine, allowed), *allowed]
+    routine.refusal.body = [*prologue(routine, refusal), *refusal]

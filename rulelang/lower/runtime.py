@@ -6,13 +6,25 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from rulelang.engine import chance, decisions, events, hooks, machine, maps, options, pieces, refusals, scopes, turns
+from rulelang.engine import (
+    chance,
+    decisions,
+    events,
+    hooks,
+    machine,
+    maps,
+    options,
+    pieces,
+    refusals,
+    scopes,
+    turns,
+)
 from rulelang.engine.machine import Machine
 from rulelang.model import operations
 from rulelang.model.program import FIRST_PROC, Routine
 
 _MODULES = (operations, machine, events, chance, pieces, scopes, turns, maps, options, decisions, hooks, refusals)
-_BUILTINS = (len, tuple, dict, abs, max, min, bool)
+_BUILTINS = (len, tuple, dict, abs, max, min, bool, map)
 
 
 def arrive(s: Machine, routine: Routine) -> None:

@@ -4,11 +4,10 @@ a frame can resume it anywhere and no depth of nesting reaches Python's limits."
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from rulelang.diagnostics import Span
-from rulelang.lower.writer import Target, Writer
+from rulelang.lower.emitter import Target
+from rulelang.lower.expressions import ExpressionWriter
 from rulelang.model import ir
 
 _DEEPEST = 24
@@ -16,18 +15,17 @@ _DEEPEST = 24
 _USES_V = re.compile(r"\bv\b")
 
 
-class FunctionWriter(Writer):
+class FunctionWriter(ExpressionWriter):
     def __init__(self, target: Target, proc: ir.Proc, body: ir.Body) -> None:
         super().__init__(target, proc)
         self.labels: dict[object, int] = {}
         self.places: dict[int, Span] = {}
         self.count = 0
         self.breaks: list[str] = []
-        self.body = body
         for param in proc.params:
             self.names[param] = self.register()
         bounces = proc in target.analysis.recurs and proc.pauses
-        self.cut = bounces or any(self.nature(statement)[1] for statement in body)
+        self.cut = bounces or self.cuts(*body)
         self.traced = (
             target.told
             and bool(proc.title)
@@ -62,7 +60,7 @@ class FunctionWriter(Writer):
         if any(_USES_V.search(line) for line in self.lines):
             head.append(" v = s.v")
         self.lines[:0] = head
-        self.spans[:0] = [proc.span] * len(head)
+        self.origins[:0] = [(proc.span, ())] * len(head)
 
     def _trace(self, kind: str, code: str) -> None:
         self.line(f"if s.trace > 0: traced(s, '{kind}', {self.target.constant(self.proc)}, {code})")
@@ -102,11 +100,10 @@ class FunctionWriter(Writer):
         self.part(label)
         return "r"
 
-    def branch(self, condition: str, name: str, then: ir.Expr | None, otherwise: ir.Expr | None) -> None:
+    def branch(self, condition: str, name: str, then: ir.Expr, otherwise: ir.Expr | None) -> None:
         second, end = self.label(), self.label()
         self.line(f"if not ({condition}): {self.jump(second if otherwise else end)}")
-        if then:
-            self.line(f"{name} = {self.value(then)}")
+        self.line(f"{name} = {self.value(then)}")
         if otherwise:
             self.line(self.jump(end))
             self.part(second)
@@ -115,18 +112,14 @@ class FunctionWriter(Writer):
 
     # Statements
 
-    @contextmanager
-    def scope(self) -> Iterator[None]:
-        registers, names = self.registers, dict(self.names)
-        yield
-        self.registers, self.names = registers, names
-
     def statements(self, body: ir.Body) -> None:
         for statement in body:
             self.span = statement.span
             var = statement.var if isinstance(statement, ir.Assign | ir.Ask | ir.Declare) else None
             if var and not var.shared and var not in self.names:
-                self.names[var] = self.keep("None") if isinstance(statement, ir.Declare) else self.register()
+                self.names[var] = self.temporary() if self.inside else self.register()
+                if isinstance(statement, ir.Declare):
+                    self.line(f"{self.names[var]} = None")
             registers = self.registers
             self.statement(statement)
             self.registers = registers
@@ -169,9 +162,7 @@ class FunctionWriter(Writer):
 
     def _do(self, expr: ir.Expr) -> None:
         code = self.value(expr)
-        if self.lines and self.lines[-1].lstrip().startswith(f"{code} = ") and code.startswith("t"):
-            self.lines[-1] = self.lines[-1].replace(f"{code} = ", "", 1)
-        elif not code.isidentifier():
+        if not code.isalnum():
             self.line(code)
 
     def _store(self, node: ir.Store) -> None:
@@ -190,9 +181,10 @@ class FunctionWriter(Writer):
         with self.scope():
             if self.target.told:
                 self.line("s.trace = -s.trace")
-            self.statements(node.listing)
+            with self.reading():
+                self.statements(node.listing)
             assert isinstance(node.offer, ir.Prim)
-            code = node.offer.template.format(*self.values(node.offer.args))
+            code = self.code(node.offer)
             if self.target.told:
                 code = self.temporary(code)
                 self.line("s.trace = -s.trace")
@@ -200,15 +192,16 @@ class FunctionWriter(Writer):
             self.call(code, answered)
         self.line(f"{self.name(node.var)} = r")
 
-    def _cuts(self, body: ir.Body) -> bool:
-        return any(self.nature(statement)[1] for statement in body)
-
     def _if(self, node: ir.If) -> None:
         if node.condition is ir.TRUE:
             self.block(node.then)
             return
-        condition = self.value(node.condition)
-        if not self._cuts([*node.then, *node.otherwise]):
+        if not node.otherwise and not self.cuts(node):
+            with self.provided(node.condition):
+                self.block(node.then)
+            return
+        condition = self.truth(node.condition)
+        if not self.cuts(*node.then, *node.otherwise):
             with self.under(f"if {condition}:"):
                 self.block(node.then)
             if node.otherwise:
@@ -226,28 +219,19 @@ class FunctionWriter(Writer):
 
     def _for(self, node: ir.For) -> None:
         with self.scope():
-            if not self._cuts(node.body):
-                source = node.source
-                if self.nature(source)[0]:
-                    items = ir.Var("items")
-                    self.names[items] = self.keep(self.value(source))
-                    source = ir.Local(source.type, items)
-                listing = all(
-                    isinstance(n, ir.Expr | ir.If | ir.For | ir.Do)
-                    and not (isinstance(n, ir.Call | ir.Run | ir.Prim) and self.nature(n)[0] and not _notes(n))
-                    for n in ir.walk(node.body)
-                )
+            if not self.cuts(*node.body):
+                sets = {inner.var for inner in ir.walk(node.body) if isinstance(inner, ir.Assign)} & self.names.keys()
                 self.breaks.append("break")
-                with self.each(source, node.var, listing):
+                with self.each(node.source, node.var, node.body, not sets and not self.acts(*node.body)):
                     self.block(node.body)
             else:
-                items_name, at = self.keep(self.value(node.source)), self.keep("0")
-                self.spend(f"len({items_name})")
+                items, at = self.keep(self.value(node.source)), self.keep("0")
+                self.spend(f"len({items})")
                 item = self.names[node.var] = self.register()
                 top, end = self.label(), self.label()
                 self.part(top)
-                self.line(f"if {at} == len({items_name}): {self.jump(end)}")
-                self.line(f"{item} = {items_name}[{at}]; {at} += 1")
+                self.line(f"if {at} == len({items}): {self.jump(end)}")
+                self.line(f"{item} = {items}[{at}]; {at} += 1")
                 self.breaks.append(self.jump(end))
                 self.block(node.body)
                 self.line(self.jump(top))
@@ -255,7 +239,7 @@ class FunctionWriter(Writer):
             self.breaks.pop()
 
     def _forever(self, node: ir.Forever) -> None:
-        if not self._cuts(node.body):
+        if not self.cuts(*node.body):
             self.breaks.append("break")
             with self.under("while True:"):
                 self.spend("5")
@@ -269,8 +253,3 @@ class FunctionWriter(Writer):
             self.line(self.jump(top))
             self.part(end)
         self.breaks.pop()
-
-
-def _notes(node: ir.Expr) -> bool:
-    """An effect that only adds to a list of moves."""
-    return isinstance(node, ir.Prim) and node.template.startswith(("{0}.append(", "note_odd("))

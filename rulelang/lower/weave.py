@@ -93,13 +93,8 @@ def _rule(program: Program, routine: Routine, core: ir.Proc) -> ir.Proc:
     args, ran, result = ir.Var("args"), ir.Var("ran"), ir.Var("result", routine.result)
     blank = ir.const(ty.blank(routine.result))
     body: list[ir.Stmt] = []
-    if routine.allowed and routine.sort not in ("action", "group"):
-        body.append(ir.If(span, ir.negation(ir.Can(ty.FLAG, routine, params)), [ir.Return(span, blank)]))
-    body += [
-        ir.Assign(span, args, ir.pack(params)),
-        ir.Assign(span, ran, ir.local(args)),
-        ir.Assign(span, result, blank),
-    ]
+    if routine.scoped or routine.points.keys() - {"action", "cannot"}:
+        body += [ir.Assign(span, args, ir.pack(params)), ir.Assign(span, ran, ir.local(args))]
     if routine.scoped:
         body.append(ir.effect(span, "push(v, {0}, {1})", ir.const(routine), ir.local(args)))
         if routine.counts_uses:
@@ -152,7 +147,9 @@ def _rule(program: Program, routine: Routine, core: ir.Proc) -> ir.Proc:
             pending = [ir.Do(span, ir.Run(ty.NOTHING, program.settle, (), effect=True))] if program.settle else []
             due = ir.prim(f"(v[{slots.PENDING_ENDS}] and is_due(v))")
             body.append(ir.If(span, due, [*pending, ir.effect(span, "end_pending(s)", pauses=True)]))
-    proc.body = [*body, ir.Return(span, ir.local(result))]
+    if routine.allowed and routine.sort not in ("action", "group"):
+        body = [ir.If(span, ir.Can(ty.FLAG, routine, params), body)]
+    proc.body = [ir.Assign(span, result, blank), *body, ir.Return(span, ir.local(result))]
     return proc
 
 

@@ -119,7 +119,8 @@ class Cond(Expr):
 
 @frozen(eq=False)
 class Loop(Expr):
-    """`word` is one of: where, each, total, any, count, first, most, least, sorted."""
+    """`word` is where, each, total, any, count, first, most, least, highest, lowest or sorted; or keep, which is
+    `where` for a list that the rules never see."""
 
     word: str
     source: Expr
@@ -269,6 +270,11 @@ def prim(template: str, *args: Expr, type: Type = ANY) -> Prim:
 
 def effect(span: Span, template: str, *args: Expr, pauses: bool = False) -> Do:
     return Do(span, Prim(NOTHING, template, args, effect=True, pauses=pauses))
+
+
+def note(span: Span, template: str, *args: Expr) -> Do:
+    """A line that adds to a list of moves, and changes nothing in the game."""
+    return Do(span, prim(template, *args))
 
 
 def negation(condition: Expr) -> Expr:

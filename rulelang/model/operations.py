@@ -99,13 +99,6 @@ def joined(lists: Sequence[Values]) -> Values:
     return tuple(value for values in lists for value in values)
 
 
-def extremes(values: Values, keys: Values, best: Callable[[Values], Any]) -> Values:
-    if not values:
-        return ()
-    target = best(keys)
-    return tuple([value for value, key in zip(values, keys, strict=True) if key == target])
-
-
 def ordered(values: Values, keys: Values) -> Values:
     return tuple([values[at] for at in sorted(range(len(values)), key=keys.__getitem__)])
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from attrs import Factory, define, field
 
 from rulelang.diagnostics import Span
-from rulelang.model.types import Kind, Type
+from rulelang.model.types import PIECE, Kind, Type
 
 if TYPE_CHECKING:
     from rulelang.model.program import Ability, Entry, Hook, Routine, Works
@@ -62,6 +62,8 @@ class Zone:
     """The seats that see what enters it, if that never changes."""
     accepts: frozenset[Thing] = frozenset()
     """The pieces that it may hold whichever side is up."""
+    disowns: bool = False
+    """It is the game's own, so a piece that comes home to it has no owner."""
     has_copies: bool = False
     shows_top: bool = False
     refill: Zone | None = None
@@ -107,8 +109,8 @@ class Thing:
     """A player, piece, space or enum member. Each game subclasses it, with an attribute for each field and zone."""
 
     __slots__ = (
-        "at", "bit", "changing", "face", "faces", "has_twins", "home", "hooks", "id", "kind", "known", "mine", "name",
-        "ordinal", "owner", "pool", "salt", "side", "zones",
+        "at", "bit", "changing", "face", "faces", "has_twins", "home", "hooks", "id", "is_piece", "kind", "known",
+        "mine", "name", "ordinal", "owner", "pool", "salt", "side", "zones",
     )  # fmt: skip
 
     at: int
@@ -133,6 +135,7 @@ class Thing:
         """A member's place in its enum, a player's seat or a piece's copy, from 0."""
         self.bit = 0
         """A player's bit in masks of seats."""
+        self.is_piece = face.kind.is_a(PIECE)
         self.has_twins = False
         self.zones: tuple[Zone, ...] = ()
         self.changing: tuple[int, ...] = ()

@@ -1,0 +1,153 @@
+"""The lines of one Python function, and its names. All that an author wrote reaches the code as a constant, `k12`.
+
+`s` is the state and `v` its list; `x0`, `x1`... are registers, which frames keep; `t1`, `t2`... hold values between
+pauses; `p9` is a function; `r` is the latest result and `pc` the position.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from attrs import Factory, define
+
+from rulelang.diagnostics import Span
+from rulelang.lower.analysis import Analysis, callees
+from rulelang.model import ir
+from rulelang.model import types as ty
+from rulelang.model.program import Program
+from rulelang.model.table import Face, Thing
+
+Inside = tuple[tuple[ir.Proc, Span], ...]
+"""The functions written out in place at some line, outermost first, each with the place that calls it."""
+
+_INLINED = 120
+"""The most nodes in a function that is written out where it is used."""
+_NEVER = 10**6
+
+
+@define
+class Target:
+    """What the functions of one build share."""
+
+    program: Program
+    analysis: Analysis
+    told: bool
+    names: dict[str, Any]
+    constants: dict[int, str] = Factory(dict)
+    sets: dict[object, tuple[tuple[Thing, ...], frozenset[Thing] | None]] = Factory(dict)
+    sizes: dict[ir.Proc, int] = Factory(dict)
+
+    def constant(self, value: object) -> str:
+        if value is None or type(value) in (bool, int) or (type(value) is tuple and not value):
+            return f"({value!r})" if type(value) is int and value < 0 else repr(value)
+        if id(value) not in self.constants:
+            name = self.constants[id(value)] = f"k{len(self.constants)}"
+            self.names[name] = value
+        return self.constants[id(value)]
+
+    def members(self, what: ty.Kind | Face) -> tuple[tuple[Thing, ...], frozenset[Thing] | None]:
+        """The things that can be of a kind or face; and as a set, unless that depends on which side is up."""
+        if what not in self.sets:
+            if isinstance(what, Face):
+                things, steady = what.pieces, all(thing.face is what for thing in what.pieces)
+            else:
+                things = [thing for thing in self.program.things if any(face.kind.is_a(what) for face in thing.faces)]
+                steady = all(face.kind.is_a(what) for thing in things for face in thing.faces)
+            self.sets[what] = tuple(things), frozenset(things) if steady else None
+        return self.sets[what]
+
+    def inlines(self, proc: ir.Proc) -> bool:
+        return not self.told and self._size(proc, 0) <= _INLINED
+
+    def _size(self, proc: ir.Proc, depth: int) -> int:
+        """Of a function that runs straight to its end, with the functions that would be written out in it."""
+        if proc not in self.sizes:
+            self.sizes[proc] = _NEVER
+            apart = proc.pauses or proc.card or proc in self.analysis.recurs or proc in self.analysis.heavy
+            nodes = [] if apart or depth > 20 else list(ir.walk(proc.body))
+            jumps = [node for node in nodes if isinstance(node, ir.Return | ir.Label) and node is not proc.body[-1]]
+            if nodes and not jumps and len(nodes) <= _INLINED:
+                direct = [c for n in nodes if not isinstance(n, ir.Prim) for c in callees(self.program, n) if c]
+                inner = [self._size(callee, depth + 1) for callee in direct]
+                self.sizes[proc] = len(nodes) + sum(size for size in inner if size <= _INLINED)
+        return self.sizes[proc]
+
+
+class Emitter:
+    def __init__(self, target: Target, proc: ir.Proc) -> None:
+        self.target, self.proc = target, proc
+        self.lines: list[str] = []
+        self.origins: list[tuple[Span, Inside]] = []
+        self.span = proc.span
+        self.inside: Inside = ()
+        self.indent = 1
+        self.names: dict[ir.Var, str] = {}
+        self.registers = self.most_registers = self.temporaries = 0
+
+    def line(self, text: str) -> None:
+        self.lines.append(" " * self.indent + text)
+        self.origins.append((self.span, self.inside))
+
+    @contextmanager
+    def under(self, head: str) -> Iterator[None]:
+        self.line(head)
+        self.indent += 1
+        count = len(self.lines)
+        yield
+        if len(self.lines) == count:
+            self.line("pass")
+        self.indent -= 1
+
+    @contextmanager
+    def aside(self) -> Iterator[list[tuple[str, tuple[Span, Inside]]]]:
+        """Collects the lines written inside, one level deeper, so that they can go under a head written later."""
+        start = len(self.lines)
+        taken: list[tuple[str, tuple[Span, Inside]]] = []
+        self.indent += 1
+        yield taken
+        self.indent -= 1
+        taken += zip(self.lines[start:], self.origins[start:], strict=True)
+        del self.lines[start:], self.origins[start:]
+
+    def put(self, head: str, lines: list[tuple[str, tuple[Span, Inside]]], last: str) -> None:
+        with self.under(head):
+            self.lines += [text for text, _ in lines]
+            self.origins += [origin for _, origin in lines]
+            self.line(last)
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        registers, names = self.registers, dict(self.names)
+        yield
+        self.registers, self.names = registers, names
+
+    def register(self) -> str:
+        self.registers += 1
+        self.most_registers = max(self.most_registers, self.registers)
+        return f"x{self.registers - 1}"
+
+    def keep(self, code: str) -> str:
+        name = self.register()
+        self.line(f"{name} = {code}")
+        return name
+
+    def temporary(self, code: str | None = None) -> str:
+        self.temporaries += 1
+        name = f"t{self.temporaries}"
+        if code is not None:
+            self.line(f"{name} = {code}")
+        return name
+
+    def atom(self, code: str) -> str:
+        return code if code.isalnum() else self.temporary(code)
+
+    def name(self, var: ir.Var) -> str:
+        return f"s.memo[{self.target.constant(var)}]" if var.shared else self.names[var]
+
+    def spend(self, steps: str) -> None:
+        """A step costs more in a game of many pieces, since the innermost loops over zones are not counted."""
+        weight = 1 + len(self.target.program.things) // 200
+        self.line(f"s.fuel -= {steps}" + (f" * {weight}" if weight > 1 else ""))
+        self.line("if s.fuel < 0: exhausted()")

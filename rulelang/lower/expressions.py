@@ -1,0 +1,361 @@
+"""Writes expressions as Python. An expression may put statements before itself, as its loops do."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from attrs import Factory, define
+
+from rulelang.lower.analysis import callees, has_effect
+from rulelang.lower.emitter import Emitter, Target
+from rulelang.model import ir, slots
+from rulelang.model import types as ty
+from rulelang.model.program import Point
+from rulelang.model.table import Zone
+
+_DEEPEST_INLINE = 10
+_PLAYER_LISTS = (f"v[{slots.PLAYERS}]", f"v[{slots.EVERYONE}]")
+
+
+@define(eq=False)
+class _Reading:
+    """A stretch of code that changes nothing, so that what it works out once need not be worked out again."""
+
+    line: int
+    """The line above it."""
+    steady: set[str]
+    """The names whose values are the same all through it."""
+    repeats: bool
+    known: dict[object, str] = Factory(dict)
+
+
+@functools.cache
+def _repeats(template: str, count: int) -> tuple[bool, ...]:
+    return tuple(template.count(f"{{{at}}}") > 1 for at in range(count))
+
+
+class ExpressionWriter(Emitter, ABC):
+    def __init__(self, target: Target, proc: ir.Proc) -> None:
+        super().__init__(target, proc)
+        self.readings: list[_Reading] = []
+        self.facts: dict[ir.Expr | ir.Stmt, tuple[bool, bool]] = {}
+
+    @abstractmethod
+    def call(self, code: str) -> str:
+        """A call that may pause. Gives the name of its result."""
+
+    @abstractmethod
+    def branch(self, condition: str, name: str, then: ir.Expr, otherwise: ir.Expr | None) -> None:
+        """Sets `name` to one of two expressions that may pause."""
+
+    @abstractmethod
+    def statements(self, body: ir.Body) -> None: ...
+
+    def pauses_here(self, node: ir.Expr | ir.Stmt) -> bool:
+        if not has_effect(node):
+            return False
+        own = isinstance(node, ir.Prim) and node.pauses
+        return own or any(callee and callee.pauses for callee in callees(self.target.program, node))
+
+    def _nature(self, node: ir.Expr | ir.Stmt) -> tuple[bool, bool]:
+        if isinstance(node, ir.Const | ir.Local | ir.Affords | ir.Told):
+            return False, False
+        if node not in self.facts:
+            inner = [self._nature(part) for part in ir.parts(node)]
+            acts = has_effect(node) or isinstance(node, ir.Store)
+            jumps = self.pauses_here(node) or isinstance(node, ir.Label | ir.Goto)
+            self.facts[node] = acts or any(a for a, _ in inner), jumps or any(j for _, j in inner)
+        return self.facts[node]
+
+    def acts(self, *nodes: ir.Expr | ir.Stmt) -> bool:
+        return any(self._nature(node)[0] for node in nodes)
+
+    def cuts(self, *nodes: ir.Expr | ir.Stmt) -> bool:
+        """Whether they can pause, or be jumped into or out of."""
+        return any(self._nature(node)[1] for node in nodes)
+
+    def values(self, nodes: Sequence[ir.Expr]) -> list[str]:
+        """In order: what comes before an effect is worked out before it."""
+        last = max((at for at, node in enumerate(nodes) if self.acts(node)), default=-1)
+        codes = []
+        for at, node in enumerate(nodes):
+            code = self.value(node)
+            codes.append(self.keep(code) if at < last and not isinstance(node, ir.Const) else code)
+        return codes
+
+    def truth(self, node: ir.Expr) -> str:
+        """As `value`, where only its truth matters."""
+        if isinstance(node, ir.Prim) and node.template in ("({0} != ())", "(not {0})"):
+            return ("(not {})" if "not" in node.template else "{}").format(self.truth(node.args[0]))
+        return self.value(node)
+
+    @contextmanager
+    def provided(self, condition: ir.Expr) -> Iterator[None]:
+        """An `if` with no `else`: one for each side of an `and`."""
+        if isinstance(condition, ir.Logic) and condition.word == "and" and self.indent < 30:
+            with self.provided(condition.left), self.provided(condition.right):
+                yield
+        else:
+            with self.under(f"if {self.truth(condition)}:"):
+                yield
+
+    def value(self, node: ir.Expr) -> str:
+        match node:
+            case ir.Local():
+                return self.name(node.var)
+            case ir.Const():
+                return self.target.constant(node.value)
+            case ir.Prim():
+                return self._finish(node, self.code(node))
+            case ir.Get():
+                return self.field(node)
+            case ir.GetZone():
+                if zone := _constant_zone(node):
+                    return self.target.constant(zone)
+                thing, *key = self.values([node.thing, node.key] if node.key else [node.thing])
+                return f"{thing}.{node.zone.attribute}" + (f"[{key[0]}.ordinal]" if key else "")
+            case ir.Items():
+                zone = _constant_zone(node.zone)
+                return f"v[{zone.slot}]" if zone else f"v[{self.value(node.zone)}.slot]"
+            case ir.Logic():
+                return self._logic(node)
+            case ir.Cond():
+                return self._cond(node)
+            case ir.Loop():
+                return self._once(node) or self._loop(node)
+            case ir.Call():
+                assert node.routine.entry
+                return self._once(node) or self._run(node, node.routine.entry, node.args)
+            case ir.Run():
+                return self._run(node, node.proc, node.args)
+            case ir.Can():
+                return self._run(node, node.routine.allowed, node.args) if node.routine.allowed else "True"
+            case ir.Affords():
+                return self.value(_affordable(node))
+            case ir.Is():
+                return self._is(node)
+        assert isinstance(node, ir.Every)
+        if node.kind is ty.PLAYER:
+            return f"v[{slots.EVERYONE}]"
+        things, steady = self.target.members(node.kind)
+        every = self.target.constant(things)
+        return every if steady is not None else f"of_kind(v, {every}, {self.target.constant(node.kind)})"
+
+    def code(self, node: ir.Prim) -> str:
+        first = node.args[0] if node.args else None
+        if node.template == "v[{0}.slot]" and isinstance(first, ir.Const) and isinstance(first.value, Point):
+            return f"v[{first.value.slot}]"
+        codes = self.values(node.args)
+        repeats = _repeats(node.template, len(codes))
+        return node.template.format(*[self.atom(c) if again else c for c, again in zip(codes, repeats, strict=True)])
+
+    def _finish(self, node: ir.Expr, code: str) -> str:
+        if self.pauses_here(node):
+            return self.call(code)
+        if has_effect(node) and node.type is ty.NOTHING:
+            self.line(code)
+            return "None"
+        return self.temporary(code) if has_effect(node) else code
+
+    def field(self, node: ir.Get) -> str:
+        field = node.field
+        if isinstance(node.thing, ir.Const) and not node.key and hasattr(node.thing.value, field.attribute):
+            found = getattr(node.thing.value, field.attribute)
+            if field.changes or not field.sided:
+                return f"v[{found}]" if field.changes else self.target.constant(found)
+        thing, *key = self.values([node.thing, node.key] if node.key else [node.thing])
+        if field.changes:
+            return f"v[{thing}.{field.attribute}" + (f" + {key[0]}.ordinal]" if key else "]")
+        return f"v[{thing}.side].constants['{field.attribute}']" if field.sided else f"{thing}.{field.attribute}"
+
+    def _is(self, node: ir.Is) -> str:
+        things, steady = self.target.members(node.what)
+        thing, constant = self.value(node.thing), self.target.constant
+        if steady is not None:
+            return f"({thing} is {constant(things[0])})" if len(things) == 1 else f"({thing} in {constant(steady)})"
+        thing = self.atom(thing)
+        test = f"is {constant(node.what)}"
+        if isinstance(node.what, ty.Kind):
+            test = "in " + constant(frozenset(f for each in things for f in each.faces if f.kind.is_a(node.what)))
+        return f"({thing} is not None and v[{thing}.side] {test})"
+
+    def _logic(self, node: ir.Logic) -> str:
+        left, negate = self.value(node.left), "" if node.word == "and" else "not "
+        if self.cuts(node.right):
+            name = self.keep(left)
+            self.branch(negate + name, name, node.right, None)
+            return name
+        with self.aside() as lines:
+            right = self.value(node.right)
+        if not lines:
+            return f"({left} {node.word} {right})"
+        name = self.temporary(left)
+        self.put(f"if {negate}{name}:", lines, f"{name} = {right}")
+        return name
+
+    def _cond(self, node: ir.Cond) -> str:
+        condition = self.truth(node.condition)
+        if self.cuts(node.then, node.otherwise):
+            name = self.register()
+            self.branch(condition, name, node.then, node.otherwise)
+            return name
+        with self.aside() as first:
+            then = self.value(node.then)
+        with self.aside() as second:
+            otherwise = self.value(node.otherwise)
+        if not first and not second:
+            return f"({then} if {condition} else {otherwise})"
+        name = self.temporary()
+        self.put(f"if {condition}:", first, f"{name} = {then}")
+        self.put("else:", second, f"{name} = {otherwise}")
+        return name
+
+    def _run(self, node: ir.Expr, proc: ir.Proc, args: Sequence[ir.Expr]) -> str:
+        codes = self.values(args)
+        if self.indent >= _DEEPEST_INLINE or not self.target.inlines(proc):
+            head = f"s, None, {proc.index}, 0" if proc.framed else "s"
+            return self._finish(node, f"p{proc.index}({', '.join([head, *codes])})")
+        changed = {each.var for each in ir.walk(proc.body) if isinstance(each, ir.Assign)}
+        names = [
+            self.temporary(c) if p in changed or c[0].isdigit() else self.atom(c)
+            for p, c in zip(proc.params, codes, strict=True)
+        ]
+        for reading in self.readings:
+            steady = [p not in changed and self._steady(a, reading) for p, a in zip(proc.params, args, strict=True)]
+            reading.steady.update(itertools.compress(names, steady))
+        span, inside, result = self.span, self.inside, "None"
+        with self.scope():
+            self.names.update(zip(proc.params, names, strict=True))
+            self.inside = (*inside, (proc, span))
+            *body, last = proc.body
+            self.statements(body if isinstance(last, ir.Return) else proc.body)
+            if isinstance(last, ir.Return):
+                self.span = last.span
+                result = self.value(last.value)
+                result = self.temporary(result) if result[0] == "x" else self.atom(result)
+        self.span, self.inside = span, inside
+        return result
+
+    # Code that only reads
+
+    @contextmanager
+    def reading(self, fixed: bool = True, repeats: bool = False) -> Iterator[None]:
+        """Opens a stretch that changes neither the state nor, if `fixed`, any name from outside it."""
+        outer = self.readings
+        self.line("pass")
+        opened = _Reading(len(self.lines) - 1, set(self.names.values()), repeats)
+        self.readings = [*outer, opened] if fixed and not self.target.told else []
+        yield
+        self.readings = outer
+
+    def _steady(self, node: ir.Expr, reading: _Reading) -> bool:
+        own = {inner.var for inner in ir.walk([node]) if isinstance(inner, ir.Loop)}
+        return all(self.names.get(var) in reading.steady for var in ir.reads(node) - own)
+
+    def _once(self, node: ir.Loop | ir.Call) -> str:
+        """What is the same all through such a stretch is worked out when first needed, and kept."""
+        if not (node.type in (ty.FLAG, ty.NUMBER) or isinstance(node.type, ty.ListOf)) or self.acts(node):
+            return ""
+        reading = next((reading for reading in self.readings if self._steady(node, reading)), None)
+        if not reading:
+            return ""
+        key: object = node
+        if isinstance(node, ir.Call) and all(isinstance(arg, ir.Local | ir.Const) for arg in node.args):
+            key = (node.routine, *self.values(node.args))
+        elif not any(later.repeats for later in self.readings[self.readings.index(reading) :]):
+            return ""
+        if key not in reading.known:
+            reading.known[key] = self.temporary()
+            self.lines[reading.line] += f"; {reading.known[key]} = None"
+        name, readings, self.readings = reading.known[key], self.readings, []
+        with self.under(f"if {name} is None:"):
+            self.line(f"{name} = {self.value(node)}")
+        self.readings = readings
+        return name
+
+    def settled(self, source: ir.Expr) -> ir.Expr:
+        """Runs the effects of a loop's list before the loop's own temporaries are set."""
+        if not self.acts(source):
+            return source
+        self.names[var := ir.Var("items")] = self.keep(self.value(source))
+        return ir.Local(source.type, var)
+
+    @contextmanager
+    def each(self, source: ir.Expr, var: ir.Var, body: Sequence[ir.Expr | ir.Stmt], reads_only: bool) -> Iterator[None]:
+        """A Python loop over a list, with the conditions of its `where`s inside."""
+        filters = []
+        source = self.settled(source)
+        while reads_only and isinstance(source, ir.Loop) and source.word == "where":
+            filters.append(source)
+            source = source.source
+        items = self.value(source)
+        inner = list(ir.walk([*body, *(where.body for where in filters)]))
+        nests = any(
+            isinstance(n, ir.Loop | ir.For | ir.Forever | ir.Call | ir.Run | ir.Can | ir.Affords) for n in inner
+        )
+        short = isinstance(source, ir.Items | ir.Every | ir.Const) or items in _PLAYER_LISTS
+        if nests or not short:
+            items = self.atom(items)
+            self.spend(f"len({items})")
+        with ExitStack() as stack:
+            if nests:
+                stack.enter_context(self.reading(reads_only, repeats=True))
+            name = self.temporary()
+            self.names.update(dict.fromkeys([var, *(where.var for where in filters)], name))
+            stack.enter_context(self.under(f"for {name} in {items}:"))
+            for where in reversed(filters):
+                stack.enter_context(self.provided(where.body))
+            yield
+
+    def _loop(self, node: ir.Loop) -> str:
+        word = node.word
+        start = {"any": "False", "first": repr(ty.blank(node.type)), "count": "0", "total": "0"}.get(word, "[]")
+        source = self.settled(node.source)
+        result = self.temporary("None" if word in ("highest", "lowest") else start)
+        keys = self.temporary("[]" if word == "sorted" else "None") if word in ("most", "least", "sorted") else ""
+        with self.each(source, node.var, [node.body], reads_only=True):
+            item, better = self.names[node.var], ">" if word in ("most", "highest") else "<"
+            if word in ("where", "keep", "count", "any", "first"):
+                action = {"count": " += 1", "any": " = True; break", "first": f" = {item}; break"}
+                with self.provided(node.body):
+                    self.line(result + action.get(word, f".append({item})"))
+            elif word in ("each", "total"):
+                body = self.value(node.body)
+                self.line(f"{result}.append({body})" if word == "each" else f"{result} += {body}")
+            elif word == "sorted":
+                self.line(f"{result}.append({item}); {keys}.append({self.value(node.body)})")
+            else:
+                key, best = self.atom(self.value(node.body)), keys or result
+                self.line(
+                    f"if {best} is None or {key} {better} {best}: {best} = {key}"
+                    + f"; {result} = [{item}]" * bool(keys)
+                )
+                if keys:
+                    self.line(f"elif {key} == {best}: {result}.append({item})")
+        if word in ("highest", "lowest"):
+            return f"({result} or 0)"
+        if word == "sorted":
+            return f"ordered({result}, {keys})"
+        return f"tuple({result})" if start == "[]" and word != "keep" else result
+
+
+def _affordable(node: ir.Affords) -> ir.Expr:
+    """Each cost alone; and all in turn, if a later one has requirements that an earlier one could break."""
+    each = ir.conjunction([ir.Can(ty.FLAG, cost.routine, cost.args) for cost in node.costs])
+    if not any(cost.routine.allowed for cost in node.costs[1:]):
+        return each
+    calls = ir.pack([ir.pack([ir.const(cost.routine), ir.pack(cost.args)]) for cost in node.costs])
+    return ir.Logic(ty.FLAG, "and", each, ir.prim("affords(s, {0})", calls))
+
+
+def _constant_zone(node: ir.Expr) -> Zone | None:
+    if isinstance(node, ir.GetZone) and isinstance(node.thing, ir.Const):
+        found = getattr(node.thing.value, node.zone.attribute, None)
+        if found and node.key:
+            found = found[node.key.value.ordinal] if isinstance(node.key, ir.Const) and node.key.value else None
+        return found
+    return None

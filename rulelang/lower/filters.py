@@ -1,0 +1,74 @@
+"""Tests an action's requirements on all its options at once. A requirement is often `A or B or C`, where only B
+depends on the option; then A and C are tested once, and B is not tested at all when A holds."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import evolve, fields
+
+from rulelang.diagnostics import Span
+from rulelang.model import ir
+from rulelang.model import types as ty
+
+
+def _substituted(node: Any, names: Mapping[ir.Var, ir.Expr]) -> Any:
+    if isinstance(node, ir.Local):
+        return names.get(node.var, node)
+    if isinstance(node, list | tuple):
+        return tuple(_substituted(item, names) for item in node)
+    if not isinstance(node, ir.Expr) or isinstance(node, ir.Const):
+        return node
+    return evolve(node, **{f.name: _substituted(getattr(node, f.name), names) for f in fields(type(node))[1:]})
+
+
+def _alternatives(condition: ir.Expr, depth: int = 0) -> list[ir.Expr]:
+    """The sides of an `or`, also through a value that is one."""
+    if isinstance(condition, ir.Logic) and condition.word == "or":
+        return _alternatives(condition.left, depth) + _alternatives(condition.right, depth)
+    if isinstance(condition, ir.Call) and depth < 3 and (body := condition.routine.body) is condition.routine.entry:
+        lines = [line for line in body.body if not isinstance(line, ir.Cover)]
+        simple = all(isinstance(arg, ir.Local | ir.Const) for arg in condition.args)
+        if simple and len(lines) == 1 and isinstance(lines[0], ir.Return) and isinstance(lines[0].value, ir.Logic):
+            names = dict(zip(body.params, condition.args, strict=True))
+            return _alternatives(_substituted(lines[0].value, names), depth + 1)
+    return [condition]
+
+
+def _either(sides: list[ir.Expr]) -> ir.Expr:
+    whole = sides[0]
+    for side in sides[1:]:
+        whole = ir.Logic(ty.FLAG, "or", whole, side)
+    return whole
+
+
+def filtered(span: Span, items: ir.Var, option: ir.Var, conditions: list[ir.Expr]) -> list[ir.Stmt]:
+    """Statements that leave in `items` those for which all the conditions hold."""
+    body: list[ir.Stmt] = []
+    have = ir.local(items)
+
+    def keep(condition: ir.Expr) -> ir.Expr:
+        return ir.Loop(items.type, "keep", have, option, condition)
+
+    waiting: list[ir.Expr] = []
+    for condition in conditions:
+        sides = _alternatives(condition)
+        varying = [at for at, side in enumerate(sides) if option in ir.reads(side)]
+        if not varying or (varying[0] == 0 and varying[-1] == len(sides) - 1):
+            waiting.append(condition)
+            continue
+        if waiting:
+            body.append(ir.Assign(span, items, keep(ir.conjunction(waiting))))
+            waiting = []
+        before, after = sides[: varying[0]], sides[varying[-1] + 1 :]
+        kept = ir.Var("kept", items.type)
+        matters = [ir.prim("(len({0}) < len({1}))", ir.local(kept), have), ir.negation(_either(after))] if after else []
+        narrow = [
+            ir.Assign(span, kept, keep(_either(sides[varying[0] : varying[-1] + 1]))),
+            ir.If(span, ir.conjunction(matters), [ir.Assign(span, items, ir.local(kept))]),
+        ]
+        body.append(ir.If(span, ir.conjunction([have, *([ir.negation(_either(before))] if before else [])]), narrow))
+    if waiting:
+        body.append(ir.Assign(span, items, keep(ir.conjunction(waiting))))
+    return body
