@@ -24,6 +24,7 @@ ERRORS = 100
 """Errors reported at once."""
 SHEET_ROWS = 20_000
 """Rows with something in them, in all the tabs of a sheet."""
+SHEET_COLUMNS = 1_000
 SHEET_CELLS = 2_000_000
 """Cells from A1 to the last one in use, in all the tabs of a workbook."""
 SHEET_UNPACKED_BYTES = 50_000_000

@@ -44,7 +44,7 @@
       rays(width, height, card.colour.lighten(72%))
     }
     let radius = calc.min(height * 0.38, width * 0.3)
-    let words = if card.paragraphs.len() == 0 and card.tags.len() in (1, 2) { card.tags } else { () }
+    let words = if card.paragraphs.len() == 0 and card.tags.len() in (1, 2) { card.tags.rev() } else { () }
     if words.len() > 0 { radius = calc.min(height * 0.44, width * 0.4) }
     place(center + horizon, circle(radius: radius, fill: if not look.low-ink { cream }, stroke: 0.9pt + card.colour))
     set text(fill: deep(card.colour), weight: "bold")

@@ -42,6 +42,8 @@ def tidy(text: str) -> str:
     """The text without the differences that nobody can see in a cell."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    if text.isprintable():
+        return text.strip()
     return "\n".join(line.rstrip() for line in re.split(r"\r\n?|[\n\v\u2028]", text)).strip()
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
+from rulelang import limits
 from rulelang.diagnostics import Diagnostic, Label, suggest
 from rulelang.sheets.grid import Cell, Tab, fold
 
@@ -54,7 +55,7 @@ def _columns(tab: Tab, header: int, known: dict[str, str], report: list[Diagnost
             report.append(Diagnostic(f"there are two columns `{column}`", cell.span, "keep one", (first,)))
         else:
             columns[column] = at
-    for cell in unknown[:20]:
+    for cell in unknown[: max(0, limits.ERRORS - len(report))]:
         hint = suggest(heading(cell.text), known.values(), "if it holds notes, start its heading with #")
         report.append(cell.warning(f"the column `{cell.text}` is not a field of any kind, so it is not read", hint))
     return columns

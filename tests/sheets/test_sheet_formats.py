@@ -158,7 +158,8 @@ REFUSED = {
     "far cell": (xlsx({"Unit": ROWS}, lambda sheet: sheet.write("XFD1048576", 1)), "row 1,048,576"),
     "repeats": (ods("Unit", [["name"], [WIDE]], repeat_last=1_000_000), "limit of 2,000,000 cells"),
     "spaces": (ods("Unit", [["name"], [SPACES]]), "limit of 50,000,000 bytes"),
-    "shared text": (xlsx({"Unit": [["x" * 30_000] * 2000]}), "limit of 50,000,000 bytes"),
+    "much text": (xlsx({"Unit": [["x" * 30_000] * 200]}), "limit of 4,000,000 letters"),
+    "shared text": (xlsx({"Unit": [["x" * 30_000] * 1000] * 2}), "limit of 50,000,000 bytes"),
 }
 
 
@@ -171,6 +172,7 @@ def test_workbooks_that_are_refused(case):
 
 def test_the_limits_on_rows_and_unpacked_size(monkeypatch):
     assert "limit of 20,000 rows" in errors("name\n" + "x\n" * limits.SHEET_ROWS)[0][1]
+    assert "limit of 1,000 columns" in errors("name" + ",x" * limits.SHEET_COLUMNS)[0][1]
     monkeypatch.setattr(limits, "SHEET_UNPACKED_BYTES", 1000)
     assert "unpacks to more" in errors(BOOK, "deck.xlsx")[0][1]
 
