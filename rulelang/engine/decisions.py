@@ -134,7 +134,7 @@ def pick_set(
     while True:
         if position:
             if r is None or not r._args:
-                return chosen if r is DONE else None
+                return chosen if r is not None and r.role == "done" else None
             chosen, rest = (*chosen, r._args[0]), _without(rest, r._args[0])
         trace, s.trace = s.trace, 0
         if not position:
