@@ -131,6 +131,10 @@ def check_hook(c: Context, node: t.Hook | t.Routine, home: Home) -> Hook:
         hook.test.body = guarded([ir.Return(span, ir.TRUE)], ir.FALSE, more)
         hook.body.body = _bind(span, from_entry() | bound, body, every=True)
     _look_for_typos(c, bound)
+    unused = {var.span for var in bound if not var.used}
+    for at, slot in enumerate(node.event.pattern if not isinstance(node, t.Whenever) else ()):
+        if slot.span not in unused and slot.span.text != "_":
+            hook.heeds.add(at)
     point.hooks.append(hook)
     if hook.position is not None and hook.position not in point.positions:
         point.positions.append(hook.position)

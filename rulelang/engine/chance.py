@@ -14,7 +14,6 @@ from rulelang.model.operations import Fault, spell
 from rulelang.model.table import Die, Thing, Zone
 
 RANDOM = "random"
-_MASK = 2**96 - 1
 
 
 def _hash(s: Machine, source: str, use: int) -> int:
@@ -66,8 +65,7 @@ def shuffled(s: Machine, zone: Zone) -> tuple[Thing, ...]:
     use = s.v[zone.slot + 1]
     s.v[zone.slot + 1] = use + 1
     factor = _hash(s, zone.name, use) | 1
-    by_key = {piece.salt * factor & _MASK: piece for piece in s.v[zone.slot]}
-    order = [by_key[key] for key in sorted(by_key)]
+    order = sorted(s.v[zone.slot], key=lambda piece: piece.salt * factor >> 66 & 0x3FFFFFFF)
     if s.supplied and (wanted := s.supplied.get(zone.name, {}).get(use)):
         order = _preferring(order, wanted)
     elif zone.has_copies:

@@ -154,7 +154,7 @@ def pick_set(
         r, position = offer(s, moves, player, site, prompt, card), 1
         if r is PAUSE:
             spec = picking, args, rest, least, most, optional
-            s.out.append((PICK_SET, 1, player, site, prompt, card, *spec, chosen, all_will_do))
+            s.stack.insert(s.base, (PICK_SET, 1, player, site, prompt, card, *spec, chosen, all_will_do))
             return r
 
 

@@ -80,13 +80,13 @@ def _chain(s: Machine, error: BaseException, running: bool) -> list[tuple[str, S
     for live, line in traceback.walk_tb(error.__traceback__):
         if found := live.f_globals.get(SOURCES, {}).get(live.f_code.co_filename):
             proc, spans = found
-            args = [live.f_locals.get(f"x{at}") for at in range(len(proc.params))]
+            args: Sequence[object] = [live.f_locals.get(f"x{at}") for at in range(len(proc.params))]
             for inner, at in live.f_globals[INLINED][live.f_code.co_filename][line - 1]:
                 calls.append((proc, at, args))
                 proc = inner
             calls.append((proc, spans[line - 1], args))
-    for proc, span, args in reversed(calls):
-        holder = args[proc.params.index(proc.card)] if proc.card in proc.params else None
+    for proc, span, held in reversed(calls):
+        holder = held[proc.params.index(proc.card)] if proc.card in proc.params else None
         title = proc.title
         if isinstance(holder, Entry) and holder.face and holder.face.name not in title:
             title += f' on "{holder.face.name}"'

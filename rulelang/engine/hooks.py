@@ -59,7 +59,7 @@ def gather(s: Machine, point: Point, args: Args) -> Entries:
 
 
 def awake(s: Machine, entry: Entry) -> bool:
-    for guard in entry.guards:
+    for guard in entry.guards:  # noqa: SIM110
         if not s.fns[guard](s, entry.this):
             return False
     return True
@@ -102,10 +102,13 @@ def modified(s: Machine, point: Point, args: Args, value: Any) -> Any:
     return value
 
 
-def forbidding(s: Machine, point: Point, args: Args) -> Entry | None:
+def forbidding(s: Machine, point: Point, args: Args, unknown: int | None = None) -> Entry | None:
+    """The first `cannot` that applies; with `unknown`, whatever that argument turns out to be."""
     v = s.v
     entries: Entries = v[point.slot] + _own(v, point, args) if point.positions else v[point.slot]
     for entry in entries:
+        if unknown in entry.hook.heeds:
+            continue
         if (not entry.guards or awake(s, entry)) and s.fns[entry.hook.test.index](s, entry, args):  # type: ignore[union-attr]
             return entry
     return None
@@ -164,7 +167,7 @@ def fire(s: Machine, r: Any, _: int, position: int, point: Point, args: Args, re
             if settle and (done.this or done.player):
                 r = s.fns[settle.index](s, None, settle.index, 0)
         if r is PAUSE:
-            s.out.append((FIRE, position, point, args, result, todo))
+            s.stack.insert(s.base, (FIRE, position, point, args, result, todo))
             return r
 
 
@@ -183,7 +186,7 @@ def replace(s: Machine, r: Any, _: int, position: int, point: Point, args: Args,
             index = point.routine.core.index  # type: ignore[union-attr]
             r, position = s.fns[index](s, None, index, 0, *args), 2
         if r is PAUSE:
-            s.out.append((REPLACE, position, point, args, ()))
+            s.stack.insert(s.base, (REPLACE, position, point, args, ()))
             return r
     if position == 1:
         scopes.release(v)
@@ -218,7 +221,7 @@ def whenever(
         fired, before, position = (*fired, entry), v[:], 1
         scopes.hold(v)
         if _start(s, entry, (), None) is PAUSE:
-            s.out.append((WHENEVER, 1, point, fired, idle, before))
+            s.stack.insert(s.base, (WHENEVER, 1, point, fired, idle, before))
             return PAUSE
 
 

@@ -1,7 +1,7 @@
 """A game in progress as plain data, and the loop that drives it from one decision to the next.
 
-A function that can reach a decision is called as `f(s, r, index, position, *locals)`. To pause, it appends the frame
-`(index, position, *locals)` to `s.out` and returns PAUSE, and so does each of its callers. The loop resumes the
+A function that can reach a decision is called as `f(s, r, index, position, *locals)`. To pause, it puts the frame
+`(index, position, *locals)` on the stack at `s.base` and returns PAUSE, and so does each caller. The loop resumes the
 innermost frame with the move as `r`, and hands each result on to the frame below. `end` and very deep calls pause in
 the same way, with a signal for the loop.
 """
@@ -47,8 +47,8 @@ class GameOver(Exception):
 
 class Machine:
     __slots__ = (
-        "actor", "build", "card", "decisions", "ending", "events", "finished", "fns", "fuel", "is_over", "key",
-        "max_decisions", "memo", "nest", "odd", "offered", "out", "program", "prompt", "ran", "result", "seed", "seek",
+        "actor", "base", "build", "card", "decisions", "ending", "events", "finished", "fns", "fuel", "is_over", "key",
+        "max_decisions", "memo", "nest", "odd", "offered", "program", "prompt", "ran", "result", "seed", "seek",
         "seek_player", "signal", "site", "stack", "supplied", "trace", "v",
     )  # fmt: skip
 
@@ -85,7 +85,8 @@ class Machine:
     seek_player: Thing | None
     memo: dict[Any, Any] | None
     # Registers, which mean nothing between decisions:
-    out: list[Frame]
+    base: int
+    """How many frames lie under the running one."""
     signal: object
     fuel: int
     nest: int
@@ -109,7 +110,7 @@ class Machine:
         new.seed, new.key, new.supplied = self.seed, self.key, self.supplied
         new.seek, new.seek_player, new.memo = self.seek, self.seek_player, self.memo and dict(self.memo)
         new.events = new.signal = None
-        new.out, new.odd, new.trace = [], False, self.trace
+        new.base, new.odd, new.trace = 0, False, self.trace
         return new
 
     def run(self, r: object) -> None:
@@ -118,14 +119,10 @@ class Machine:
         self.fuel = limits.STEPS
         try:
             while stack:
-                self.nest = 0
                 frame = stack.pop()
+                self.nest, self.base = 0, len(stack)
                 r = fns[frame[0]](self, r, *frame)
                 if r is PAUSE:
-                    out = self.out
-                    out.reverse()
-                    stack += out
-                    out.clear()
                     if self.signal is None:
                         return
                     self._obey()
@@ -154,7 +151,7 @@ class Machine:
     def stop(self, finished: bool) -> None:
         self.is_over, self.finished = True, finished
         self.actor, self.offered, self.site, self.signal = None, (), None, None
-        self.stack, self.out = [], []
+        self.stack = []
 
     def evaluate(self, proc: Proc, *args: object) -> Any:
         """Calls a function that only reads."""

@@ -23,7 +23,8 @@ def signature(s: Machine, piece: Any, bit: int, depth: int = 0) -> Any:
     v = s.v
     if not isinstance(piece, Thing) or not piece.has_twins or not v[piece.known] & bit or depth > 3:
         return piece
-    parts = [v[piece.side], v[piece.at], v[piece.owner], *[v[slot] for slot in piece.changing]]
+    parts = v[piece.at : piece.end]
+    parts.append(v[piece.side])
     for zone in piece.zones:
         parts.append(tuple([signature(s, inner, bit, depth + 1) for inner in v[zone.slot]]))
     for slot in s.program.used_slots:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from hashlib import blake2b, shake_128
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from rulelang import limits
 from rulelang.engine import events
 from rulelang.engine.faults import FAULTS
 from rulelang.engine.machine import PAUSE, GameOver, Machine
@@ -145,16 +146,13 @@ def permute(
 
 def ask_again(s: Machine) -> bool:
     """Lists the moves of the decision anew. False if it is no longer that decision, which spoils the state."""
-    frame, actor = s.stack[-1], s.actor
-    s.fuel, s.nest = 10**6, 0
+    frame, actor = s.stack.pop(), s.actor
+    s.fuel, s.nest, s.base = limits.STEPS, 0, len(s.stack)
     try:
         paused = s.fns[frame[0]](s, None, frame[0], frame[1] - 1, *frame[2:]) is PAUSE
     except (*FAULTS, GameOver):
         return False
-    if not paused or s.signal or s.actor != actor or [again[:2] for again in s.out] != [frame[:2]]:
-        return False
-    s.stack[-1] = s.out.pop()
-    return True
+    return paused and not s.signal and s.actor == actor and [again[:2] for again in s.stack[s.base :]] == [frame[:2]]
 
 
 def _redraw_fields(s: Machine, bit: int, draws: _Draws) -> None:

@@ -24,7 +24,7 @@ class State(Machine):
 
     def __init__(self, game: Game, table: list[Any], seed: int, purpose: Purpose) -> None:
         self.game, self.program, self.build = game, game.program, game.build(purpose)
-        self.fns, self.v, self.stack, self.out = self.build.functions, table, [], []
+        self.fns, self.v, self.stack = self.build.functions, table, []
         self.actor = self.site = self.prompt = self.card = self.seek = self.seek_player = self.signal = None
         self.offered, self.ending, self.supplied = (), "", {}
         self.decisions, self.max_decisions, self.trace = 0, limits.DECISIONS, 0

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from rulelang.lower.conditions import checks, prologue
 from rulelang.lower.filters import filtered
-from rulelang.lower.sets import judge
+from rulelang.lower.sets import is_possible, judge
 from rulelang.model import ir
 from rulelang.model import types as ty
 from rulelang.model.program import Offer, Picking, Program, Routine, Site, Subset
@@ -70,9 +70,10 @@ def _action(program: Program, action: Routine) -> Verb:
         if conditions := levels.pop():
             judge(program, picking, outer, prologue(action, conditions), action.params[-1], conditions)
         spec = [ir.const(picking), ir.pack([ir.local(var) for var in outer]), subset.source, subset.least, subset.most]
-        levels[-1].append(ir.prim("completes(s, {0}, {1}, {2}, (), {3}, {4}, {5})", ir.local(me), *spec))
+        search = ir.prim("completes(s, {0}, {1}, {2}, (), {3}, {4}, {5})", ir.local(me), *spec)
+        levels[-1].append(is_possible(subset, action.params[-1], conditions, search))
 
-    moves, items = ir.Var("moves"), ir.Var("items")
+    moves, items = ir.Var("moves"), ir.Var("options")
     odd = [
         p
         for p, source in zip(singles, sources, strict=True)

@@ -18,6 +18,8 @@ class Analysis:
     """One function of every cycle of calls."""
     heavy: set[ir.Proc] = Factory(set)
     """Functions that fan out into so many calls that each costs steps."""
+    templates: set[str] = Factory(set)
+    """Those of every effect in the program."""
     acts: set[ir.Proc] = Factory(set)
     """Functions that are run for their effects."""
 
@@ -69,7 +71,9 @@ def analyse(program: Program) -> Analysis:
             targets = [callee for callee in callees(program, node) if callee]
             calls[proc] += targets
             if has_effect(node):
-                proc.pauses |= isinstance(node, ir.Prim) and node.pauses
+                if isinstance(node, ir.Prim):
+                    proc.pauses |= node.pauses
+                    found.templates.add(node.template)
                 for callee in targets:
                     found.acts.add(callee)
                     callers.setdefault(callee, []).append(proc)

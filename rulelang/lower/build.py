@@ -13,6 +13,7 @@ from rulelang.lower import runtime
 from rulelang.lower.analysis import Analysis
 from rulelang.lower.emitter import Inside, Target
 from rulelang.lower.seeking import Seeker
+from rulelang.lower.shortcuts import Shortcuts
 from rulelang.lower.statements import FunctionWriter
 from rulelang.lower.weave import CATCH
 from rulelang.model import ir
@@ -45,6 +46,7 @@ class LazyBuild:
             "cover": self.covered.add,
         }
         self.target = Target(program, analysis, purpose != "play", self.names)
+        self.shortcuts = Shortcuts(program, analysis.templates) if purpose == "play" else None
         self.seeker = Seeker(program) if purpose == "scenario" else None
         self.functions = runtime.natives()
         for proc in program.procs:
@@ -55,7 +57,7 @@ class LazyBuild:
         return self.compile(index)(*args)
 
     def write(self, proc: ir.Proc) -> FunctionWriter:
-        return FunctionWriter(self.target, proc, self.seeker.body(proc) if self.seeker else proc.body)
+        return FunctionWriter(self.target, proc, self.seeker.body(proc) if self.seeker else proc.body, self.shortcuts)
 
     def compile(self, index: int) -> Callable[..., Any]:
         if isinstance(self.functions[index], functools.partial):

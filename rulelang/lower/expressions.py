@@ -12,6 +12,7 @@ from attrs import Factory, define
 
 from rulelang.lower.analysis import callees, has_effect
 from rulelang.lower.emitter import Emitter, Target
+from rulelang.lower.shortcuts import Shortcuts
 from rulelang.model import ir, slots
 from rulelang.model import types as ty
 from rulelang.model.program import Point
@@ -39,8 +40,9 @@ def _repeats(template: str, count: int) -> tuple[bool, ...]:
 
 
 class ExpressionWriter(Emitter, ABC):
-    def __init__(self, target: Target, proc: ir.Proc) -> None:
+    def __init__(self, target: Target, proc: ir.Proc, shortcuts: Shortcuts | None) -> None:
         super().__init__(target, proc)
+        self.shortcuts = shortcuts
         self.readings: list[_Reading] = []
         self.facts: dict[ir.Expr | ir.Stmt, tuple[bool, bool]] = {}
 
@@ -110,7 +112,8 @@ class ExpressionWriter(Emitter, ABC):
             case ir.Const():
                 return self.target.constant(node.value)
             case ir.Prim():
-                return self._finish(node, self.code(node))
+                short = node.effect and self.shortcuts and self.shortcuts.write(self, node, self.values)
+                return short or self._finish(node, self.code(node))
             case ir.Get():
                 return self.field(node)
             case ir.GetZone():
@@ -298,7 +301,7 @@ class ExpressionWriter(Emitter, ABC):
             isinstance(n, ir.Loop | ir.For | ir.Forever | ir.Call | ir.Run | ir.Can | ir.Affords) for n in inner
         )
         short = isinstance(source, ir.Items | ir.Every | ir.Const) or items in _PLAYER_LISTS
-        if nests or not short:
+        if nests or not (short or (isinstance(source, ir.Local) and source.var.name == "options")):
             items = self.atom(items)
             self.spend(f"len({items})")
         with ExitStack() as stack:

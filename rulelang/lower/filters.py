@@ -3,24 +3,9 @@ depends on the option; then A and C are tested once, and B is not tested at all 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
-
-from attrs import evolve, fields
-
 from rulelang.diagnostics import Span
 from rulelang.model import ir
 from rulelang.model import types as ty
-
-
-def _substituted(node: Any, names: Mapping[ir.Var, ir.Expr]) -> Any:
-    if isinstance(node, ir.Local):
-        return names.get(node.var, node)
-    if isinstance(node, list | tuple):
-        return tuple(_substituted(item, names) for item in node)
-    if not isinstance(node, ir.Expr) or isinstance(node, ir.Const):
-        return node
-    return evolve(node, **{f.name: _substituted(getattr(node, f.name), names) for f in fields(type(node))[1:]})
 
 
 def _alternatives(condition: ir.Expr, depth: int = 0) -> list[ir.Expr]:
@@ -32,7 +17,7 @@ def _alternatives(condition: ir.Expr, depth: int = 0) -> list[ir.Expr]:
         simple = all(isinstance(arg, ir.Local | ir.Const) for arg in condition.args)
         if simple and len(lines) == 1 and isinstance(lines[0], ir.Return) and isinstance(lines[0].value, ir.Logic):
             names = dict(zip(body.params, condition.args, strict=True))
-            return _alternatives(_substituted(lines[0].value, names), depth + 1)
+            return _alternatives(ir.substituted(lines[0].value, names), depth + 1)
     return [condition]
 
 

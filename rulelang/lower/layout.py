@@ -78,7 +78,7 @@ class Layout:
                 self.face_slots[thing.face] = self.slot(thing.face)
             thing.side = self.face_slots[thing.face]
         if thing.kind.is_a(ty.PIECE):
-            thing.at, thing.known, thing.owner, thing.pool = (self.slot(None) for _ in range(4))
+            thing.known, thing.pool, thing.at, thing.owner = (self.slot(None) for _ in range(4))
             thing.has_twins = any(len(face.pieces) > 1 for face in thing.faces)
         values = {field: value for face in reversed(thing.faces) for field, value in face.values.items()}
         for field, value in values.items():
@@ -88,11 +88,11 @@ class Layout:
             field.width = len(program.members[field.index]) if field.index else 1
             first = self.slot(*[value] * field.width, *[()] * (field.width * field.private))
             setattr(thing, field.attribute, first)
-            thing.changing += tuple(range(first, first + field.width))
             if holds_pieces(field.type):
                 program.reference_slots += range(first, len(self.start))
             if field.private:
                 program.private_fields.append((thing, field))
+        thing.end = len(self.start)
 
     def _hooks(self, thing: Thing) -> None:
         is_piece = thing.kind.is_a(ty.PIECE)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from rulelang import limits
 from rulelang.model import ir
 from rulelang.model import types as ty
-from rulelang.model.program import Picking, Program
+from rulelang.model.program import Picking, Program, Subset
 
 
 def judge(
@@ -23,6 +24,20 @@ def judge(
     if hopes:
         picking.bound = program.new_proc("", span, [args, chosen, rest])
         picking.bound.body = [*start, ir.Return(span, ir.conjunction(hopes))]
+
+
+def is_possible(subset: Subset, chosen: ir.Var, conditions: list[ir.Expr], search: ir.Expr) -> ir.Expr:
+    """Whether a legal set exists. For `some of`, taking all or having no hope mostly settles it without a search."""
+    if not isinstance(subset.most, ir.Const) or subset.most.value < limits.LIST_LENGTH:
+        return search
+    enough = ir.prim("(len({0}) >= {1})", subset.source, subset.least)
+    if not conditions:
+        return enough
+    rest = ir.Var("rest", chosen.type)
+    hopes = [hope for condition in conditions if (hope := _Hope(chosen, rest).of(condition, True))]
+    hopeful = ir.substituted(ir.conjunction([*hopes, search]), {chosen: ir.Const(chosen.type, ()), rest: subset.source})
+    all_will_do = ir.substituted(ir.conjunction(conditions), {chosen: subset.source})
+    return ir.conjunction([enough, ir.Logic(ty.FLAG, "or", all_will_do, hopeful)])
 
 
 class _Hope:
@@ -49,6 +64,15 @@ class _Hope:
             return most and ir.prim("({0} > 0)" if wanted else "({0} == 0)", most)
         if not isinstance(condition, ir.Prim):
             return None
+        if condition.template.startswith("forbidding(") and not wanted:
+            args = condition.args[1]
+            at = next(at for at, arg in enumerate(ir.parts(args)) if isinstance(arg, ir.Expr) and not self.free(arg))
+            return ir.negation(ir.prim("forbidding(s, {0}, {1}, {2})", *condition.args, ir.const(at)))
+        if condition.template == "({0} in {1})" and self.free(condition.args[0]):
+            others = self.over_rest(condition.args[1])
+            if others and wanted:
+                return ir.Logic(ty.FLAG, "or", condition, ir.prim(condition.template, condition.args[0], others))
+            return others and ir.negation(condition)
         if condition.template == "(not {0})":
             return self.of(condition.args[0], not wanted)
         sign = condition.template.removeprefix("({0} ").removesuffix(" {1})")

@@ -6,18 +6,24 @@ from __future__ import annotations
 import re
 
 from rulelang.diagnostics import Span
+from rulelang.engine.options import MANY_NUMBERS
 from rulelang.lower.emitter import Target
 from rulelang.lower.expressions import ExpressionWriter
-from rulelang.model import ir
+from rulelang.lower.shortcuts import Shortcuts
+from rulelang.model import ir, slots
 
 _DEEPEST = 24
 """Calls of recurring functions before Python's stack is emptied into frames."""
+_BUNCH = 6
+_LABEL = re.compile(r"@(\d+)@")
 _USES_V = re.compile(r"\bv\b")
 
 
 class FunctionWriter(ExpressionWriter):
-    def __init__(self, target: Target, proc: ir.Proc, body: ir.Body) -> None:
-        super().__init__(target, proc)
+    def __init__(self, target: Target, proc: ir.Proc, body: ir.Body, shortcuts: Shortcuts | None) -> None:
+        super().__init__(target, proc, shortcuts)
+        self.starts: dict[int, int] = {}
+        """The line at which each part starts, in order."""
         self.labels: dict[object, int] = {}
         self.places: dict[int, Span] = {}
         self.count = 0
@@ -37,6 +43,7 @@ class FunctionWriter(ExpressionWriter):
         if self.cut:
             self.line("while True:")
             self.indent = 2
+            self.starts[0] = len(self.lines)
             self.line("if pc == 0:")
             self.indent = 3
         if proc in target.analysis.recurs or proc in target.analysis.heavy:
@@ -48,7 +55,23 @@ class FunctionWriter(ExpressionWriter):
             self._trace("enter", "(" + "".join(f"x{at}, " for at in range(len(proc.params))) + ")")
         self.statements(body)
         self._return("None")
+        self._number_parts()
         self._head()
+
+    def _number_parts(self) -> None:
+        """In the order written, and in bunches, so that a position is found without trying each."""
+        numbers = {label: at for at, label in enumerate(self.starts)}
+        self.lines = [_LABEL.sub(lambda found: str(numbers[int(found[1])]), line) for line in self.lines]
+        self.labels = {key: numbers[label] for key, label in self.labels.items()}
+        self.places = {numbers[label]: span for label, span in self.places.items()}
+        starts = [*list(self.starts.values())[::_BUNCH], len(self.lines)]
+        for bunch in reversed(range(len(starts) - 2)):
+            first, last = starts[bunch], starts[bunch + 1]
+            self.lines[first:last] = [
+                f"  if pc < {(bunch + 1) * _BUNCH}:",
+                *(" " + line for line in self.lines[first:last]),
+            ]
+            self.origins.insert(first, self.origins[first])
 
     def _head(self) -> None:
         proc, given = self.proc, len(self.proc.params)
@@ -82,20 +105,24 @@ class FunctionWriter(ExpressionWriter):
         return self.labels[key]
 
     def part(self, label: int) -> None:
-        self.line(f"pc = {label}")
+        self.line(f"pc = @{label}@")
         self.indent -= 1
-        self.line(f"if pc == {label}:")
+        self.starts[label] = len(self.lines)
+        self.line(f"if pc == @{label}@:")
         self.indent += 1
 
     @staticmethod
     def jump(label: int) -> str:
-        return f"pc = {label}; continue"
+        return f"pc = @{label}@; continue"
+
+    def _pause(self, label: int) -> str:
+        kept = "".join(f", x{at}" for at in range(self.registers))
+        return f"s.stack.insert(s.base, ({self.proc.index}, @{label}@{kept})); return PAUSE"
 
     def call(self, code: str, label: int | None = None) -> str:
         label = label or self.label()
-        kept = "".join(f", x{at}" for at in range(self.registers))
         self.line(f"r = {code}")
-        self.line(f"if r is PAUSE: s.out.append(({self.proc.index}, {label}{kept})); return r")
+        self.line(f"if r is PAUSE: {self._pause(label)}")
         self.places[label] = self.span
         self.part(label)
         return "r"
@@ -184,11 +211,20 @@ class FunctionWriter(ExpressionWriter):
             with self.reading():
                 self.statements(node.listing)
             assert isinstance(node.offer, ir.Prim)
-            code = self.code(node.offer)
+            args = [self.atom(code) for code in self.values(node.offer.args)]
+            code = node.offer.template.format(*args)
+            self.registers = kept
+            if self.shortcuts:
+                moves, player, site, prompt, card = args
+                tidy = f" and not s.odd and (len({moves}) == 1 or len({{*{moves}}}) == len({moves}))" * code.startswith(
+                    "offer"
+                )
+                with self.under(f"if 0 < len({moves}) <= {MANY_NUMBERS} and v[{slots.ASKABLE}] & {player}.bit{tidy}:"):
+                    self.line(f"s.offered = (*{moves},); s.actor = {player}.ordinal; s.site = {site}")
+                    self.line(f"s.prompt = {prompt}; s.card = {card}; {self._pause(answered)}")
             if self.target.told:
                 code = self.temporary(code)
                 self.line("s.trace = -s.trace")
-            self.registers = kept
             self.call(code, answered)
         self.line(f"{self.name(node.var)} = r")
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from attrs import Factory, define, field, frozen
+from attrs import Factory, define, evolve, field, fields, frozen
 
 from rulelang.diagnostics import Span
 from rulelang.model.table import Face, Field, ZoneDef
@@ -345,3 +345,13 @@ def walk(nodes: Sequence[Expr | Stmt]) -> Iterator[Expr | Stmt]:
 
 def reads(*nodes: Expr) -> set[Var]:
     return {node.var for node in walk(nodes) if isinstance(node, Local)}
+
+
+def substituted(node: Any, names: Mapping[Var, Expr]) -> Any:
+    if isinstance(node, Local):
+        return names.get(node.var, node)
+    if isinstance(node, list | tuple):
+        return tuple(substituted(item, names) for item in node)
+    if not isinstance(node, Expr) or isinstance(node, Const):
+        return node
+    return evolve(node, **{f.name: substituted(getattr(node, f.name), names) for f in fields(type(node))[1:]})

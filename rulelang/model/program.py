@@ -139,6 +139,8 @@ class Hook:
     """A modifier's turn: set, add, multiply, bound."""
     position: int | None = None
     """Where its pattern names `this`."""
+    heeds: set[int] = Factory(set)
+    """The arguments that it looks at."""
     ability: Ability | None = None
     layer: int = 0
     """0 for the game's, then each variant's."""

@@ -109,7 +109,7 @@ class Thing:
     """A player, piece, space or enum member. Each game subclasses it, with an attribute for each field and zone."""
 
     __slots__ = (
-        "at", "bit", "changing", "face", "faces", "has_twins", "home", "hooks", "id", "is_piece", "kind", "known",
+        "at", "bit", "end", "face", "faces", "has_twins", "home", "hooks", "id", "is_piece", "kind", "known",
         "mine", "name", "ordinal", "owner", "pool", "salt", "side", "zones",
     )  # fmt: skip
 
@@ -122,6 +122,8 @@ class Thing:
     """... and where it was last lost from sight: resampling swaps it only with pieces lost there."""
     side: int
     """The slot of the Face that is up."""
+    end: int
+    """Its place, owner and fields are the slots from `at` up to this."""
     home: Zone
     salt: int
 
@@ -138,8 +140,6 @@ class Thing:
         self.is_piece = face.kind.is_a(PIECE)
         self.has_twins = False
         self.zones: tuple[Zone, ...] = ()
-        self.changing: tuple[int, ...] = ()
-        """The slots of its fields."""
         self.hooks: dict[Face, dict[ZoneDef | None, tuple[Entry, ...]]] = {}
         """Its hooks that work in each zone."""
         self.mine: dict[int, tuple[Entry, ...]] = {}

@@ -1,0 +1,64 @@
+"""The commonest calls of the engine, written out in place where the whole program shows that their general cases
+cannot arise. A game with a log calls the engine itself, and the conformance test holds the two to the same states."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+
+from rulelang.lower.emitter import Emitter
+from rulelang.model import ir
+from rulelang.model import types as ty
+from rulelang.model.program import Program
+from rulelang.model.slots import CURRENT, EVERYONE, ROUND, TURN
+from rulelang.model.table import ZoneDef
+
+Values = Callable[[list[ir.Expr]], list[str]]
+
+
+class Shortcuts:
+    def __init__(self, program: Program, templates: set[str]) -> None:
+        self.program = program
+        upsets = ("extra_turn(", "skip_turn(", "eliminate(", "last(", "grant(")
+        self.plain_turns = not any(template.startswith(upsets) for template in templates)
+        self.is_plain = functools.cache(self._is_plain)
+
+    def _is_plain(self, zone: ZoneDef) -> bool:
+        """Moving a piece there changes nothing but its place, its owner and who knows it."""
+        pieces = [p for p in self.program.things if any(face.kind.is_a(zone.holds) for face in p.faces)]
+        tops = any(other.shows_top and ty.fits(other.definition.holds, zone.holds) for other in self.program.all_zones)
+        hosts = {other.host.kind for other in self.program.all_zones if other.definition is zone}
+        simple = not any(piece.hooks or len(piece.faces) > 1 or piece.home.definition is zone for piece in pieces)
+        return simple and not tops and zone.sight == "seen by all" and zone.span is not None and len(hosts) == 1
+
+    def write(self, out: Emitter, node: ir.Prim, values: Values) -> str:
+        """The name of the result, or "" if there is no shortcut."""
+        if node.template.startswith("next_turn(") and self.plain_turns:
+            return self._next_turn(out, *map(out.atom, values(list(node.args))))
+        if node.template.startswith("move(") and isinstance(zone := node.args[1], ir.GetZone):
+            top = node.args[2]
+            if isinstance(top, ir.Const) and not top.value and self.is_plain(zone.zone):
+                return self._move(out, zone.thing.type is ty.PLAYER, *map(out.atom, values(list(node.args[:2]))))
+        return ""
+
+    @staticmethod
+    def _next_turn(out: Emitter, first: str, passed: str, once: str) -> str:
+        seats, result = out.temporary(f"v[{EVERYONE}]"), out.temporary()
+        with out.under(f"if {passed} % len({seats}):"):
+            out.line(f"v[{CURRENT}] = {seats}[({first}.ordinal + {passed}) % len({seats})]")
+            out.line(f"v[{TURN}] += 1; {result} = {passed} + 1")
+        out.line(f"elif {once} and {passed}: {result} = -1")
+        out.line(
+            f"else: v[{CURRENT}] = {seats}[{first}.ordinal]; v[{ROUND}] += 1; v[{TURN}] += 1; {result} = {passed} + 1"
+        )
+        return result
+
+    @staticmethod
+    def _move(out: Emitter, owned: bool, piece: str, zone: str) -> str:
+        with out.under(f"if {piece} in {zone}.accepts:"):
+            slot = out.temporary(f"v[{piece}.at].slot")
+            held = out.temporary(f"[*v[{slot}]]")
+            out.line(f"{held}.remove({piece}); v[{slot}] = (*{held},); v[{zone}.slot] += ({piece},)")
+            out.line(f"v[{piece}.at] = {zone}; v[{piece}.known] = -1" + f"; v[{piece}.owner] = {zone}.player" * owned)
+        out.line(f"else: move(s, {piece}, {zone}, False)")
+        return "None"
