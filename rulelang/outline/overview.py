@@ -75,9 +75,14 @@ def outline(catalogue: Catalogue) -> Outline:
         list(_Play(catalogue).routine("game", 0)),
         _rules(catalogue),
         _in_book_order([row(catalogue, found) for found in catalogue.of(t.Setting)]),
-        [row(catalogue, found) for found in catalogue.of(t.Ability)],
+        [evolve(row(catalogue, found), heading=_as_on_a_card(found)) for found in catalogue.of(t.Ability)],
         cards,
     )
+
+
+def _as_on_a_card(found: Found) -> str:
+    assert isinstance(found.node, t.Ability)
+    return " ".join([found.name, *(param.name.text for param in found.node.params)])
 
 
 def _in_book_order(rows: list[Row]) -> list[Row]:
