@@ -35,5 +35,5 @@ REPLAY_BYTES = 20_000_000
 REPLAY_UNPACKED_BYTES = 40_000_000
 """The rules that a recording carries, once unpacked."""
 REPLAY_MOVES = 200_000
-GUESS_STEPS = 400_000
+GUESS_STEPS = 30_000
 """Decisions played again, for one line of a typed game, in search of cards that make it legal."""

@@ -72,6 +72,7 @@ def shuffled(s: Machine, zone: Zone) -> tuple[Thing, ...]:
         order = _preferring(order, [piece.name for piece in order])
     if s.events is not None:
         log(s, "chance", NO_SEAT, zone.name, use, tuple(piece.name for piece in order))
+        log(s, "order", NO_SEAT, zone, use, tuple(order))
     return tuple(order)
 
 

@@ -15,6 +15,7 @@
 | eliminate | player |
 | ability | entry, its piece: a hook ran, or a `cannot` stopped a rule |
 | chance | source, use, outcome by name (a shuffle's is a tuple, top first). No seat may read it. |
+| order | zone, use, the pieces as a shuffle left them. No seat may read it. |
 | enter, leave | proc, arguments or result. Only when tracing; `end` skips the `leave`s. No seat may read these. |
 | modify | entry, value before, value after; follows its value's `leave`. Only when tracing. |
 """

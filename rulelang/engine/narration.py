@@ -1,7 +1,9 @@
 """The log in words, for one reader.
 
-Each line has `kind`, `text` and `seat`. The kinds `phase`, `turn`, `decision`, `say`, `roll` and `eliminate` tell the
-story; `step`, `forced` (a decision with one option), `skip`, `move`, `set`, `become`, `reveal` and `shuffle` are the detail.
+Each line has `kind`, `text`, `seat` and `about`, the names in it that matter. The kinds `phase`, `turn`, `decision`,
+`say`, `roll` and `eliminate` tell the story; `step`, `forced` (a decision with one option), `skip`, `move`, `set`,
+`become`, `reveal` and `shuffle` are the detail. A reader of everything also gets `decision`, the number of the move
+that the line is part of: to a seat, a gap in those numbers would betray a secret.
 """
 
 from __future__ import annotations
@@ -15,35 +17,122 @@ from rulelang.model.table import Thing
 from rulelang.model.types import TABLE
 
 Line = dict[str, Any]
+_HEADINGS = ("phase", "turn", "step")
+_MOVES = ("decision", "skip", "forced")
 
 
-def lines(s: Machine, seat: int | None, since: int, until: int | None = None, seats: int | None = None) -> list[Line]:
+def lines(
+    s: Machine, seat: int | None, since: int, until: int | None = None, seats: int | None = None, numbered: bool = False
+) -> list[Line]:
     """With `seats`, a mask, only what all of those seats may read."""
     seats = seats if seat is None else 1 << seat
-    names = views.titles(s)
+    events, names = s.events or [], views.titles(s)
+    number = s.decisions - sum(map(is_move, events[since:]))
     found: list[Line] = []
     run: list[Event] = []
-    for event in (s.events or [])[since:until]:
+    for event in events[since:until]:
+        number += is_move(event)
         if seats is not None and event.seats & seats != seats:
             continue
-        if event.kind == "move" and run and run[-1].data[1:] == event.data[1:]:
+        if run and _continues(run[-1], event):
             run.append(event)
-            found[-1]["text"] = _moved(run, seats)
-        elif line := _line(s, event, seats, names):
-            run = [event] if event.kind == "move" else []
-            kind, text, player = line
-            found.append({"kind": kind, "text": text, "seat": player.ordinal if player else None})
+        elif line := told(s, event, seats, names):
+            _join(s, run, found, seats, names)
+            run = [event]
+            found.append(line | {"decision": number} if numbered or seats is None else line)
+    _join(s, run, found, seats, names)
     return found
 
 
+def is_move(event: Event) -> bool:
+    """Whether it is a decision that a seat made."""
+    return event.kind == "decision" and not event.data[0].by_rules
+
+
+def _continues(last: Event, event: Event) -> bool:
+    """More pieces go the same way, or the same field changes again."""
+    if event.kind != last.kind:
+        return False
+    same = slice(1, 3) if event.kind == "move" else slice(0, 3)
+    return event.kind in ("move", "set") and event.data[same] == last.data[same]
+
+
+def _join(s: Machine, run: list[Event], found: list[Line], seats: int | None, names: dict[Thing, str]) -> None:
+    if len(run) > 1 and run[0].kind == "move":
+        found[-1] |= {"text": _moved(run, seats), "about": _known([event.data[0] for event in run], seats)}
+    elif len(run) > 1:
+        found[-1] |= told(s, run[0]._replace(data=(*run[0].data[:4], run[-1].data[4])), seats, names) or {}
+
+
+def told(s: Machine, event: Event, seats: int | None, names: dict[Thing, str]) -> Line | None:
+    """One event's line, if it has one."""
+    if not (line := _line(s, event, seats, names)):
+        return None
+    kind, text, player = line
+    found: Line = {"kind": kind, "text": text, "seat": player.ordinal if player else None, "about": []}
+    match event.kind, event.data:
+        case (("move", (piece, _, _)) | ("become", (_, piece))):
+            found["about"] = _known([piece], seats)
+        case "reveal", (pieces,):
+            found["about"] = _known(pieces, seats)
+        case "roll", (_, faces):
+            found["about"] = [readable(faces, seats)]
+        case "set", (thing, _, _, _, new):
+            found["about"] = [readable(new if thing.face.kind is TABLE else thing, seats, names)]
+        case "decision", (decision,):
+            found["role"] = decision.move.role
+            found["about"] = [readable(arg, seats) for arg in decision.args if decision.move.role != "narrow"]
+    return found
+
+
+def story(log: list[Line]) -> list[Line]:
+    """A log without its noise: no passing, a set on one line, and no detail that a nearby line tells already."""
+    found: list[Line] = []
+    scene: list[Line] = []
+    for line in log:
+        if line["kind"] == "decision" and line["role"] == "pick" and _is_picking(scene, line):
+            joint = ", " if scene[0]["role"] == "pick" else ": "
+            text = scene[0]["text"] + joint + ", ".join(line["about"])
+            scene[0] = scene[0] | {"text": text, "role": "pick"}
+        elif line["kind"] in (*_HEADINGS, "decision"):
+            found += _pruned(scene)
+            scene = [line]
+        elif line["kind"] not in _MOVES:
+            scene.append(line)
+    return found + _pruned(scene)
+
+
+def _is_picking(scene: list[Line], line: Line) -> bool:
+    return len(scene) == 1 and scene[0].get("role") in ("action", "pick") and scene[0]["seat"] == line["seat"]
+
+
+def _pruned(scene: list[Line]) -> list[Line]:
+    said = "\n".join(line["text"] for line in scene if line["kind"] == "say")
+    named = said + "".join(f"\n{line['text']}" for line in scene[:1] if line["kind"] == "decision")
+    kept = []
+    for line in scene:
+        kind, about = line["kind"], line["about"]
+        if kind in ("move", "reveal", "become"):
+            if all(name in named for name in about):
+                continue
+            named += f"\n{line['text']}"
+        elif kind in ("step", "shuffle") or (kind in ("set", "roll") and about[0] in said):
+            continue
+        kept.append(line)
+    return kept
+
+
+def _known(pieces: Any, seats: int | None) -> list[str]:
+    return [piece.face.name for piece in pieces if seats is None or piece.seats & seats == seats]
+
+
 def _moved(run: list[Event], seats: int | None) -> str:
-    pieces, (_, origin, zone) = [event.data[0] for event in run[-200:]], run[0].data
-    known = [piece.face.name for piece in pieces if seats is None or piece.seats & seats == seats]
-    if len(known) > 8:
+    known, (_, origin, zone) = _known([event.data[0] for event in run], seats), run[0].data
+    if len(known) > 15:
         known = []
     unknown = len(run) - len(known)
     rest = [] if not unknown else ["a card"] if unknown == 1 else [f"{unknown} cards"]
-    return f"{', '.join(known + rest)}: {origin.name} to {zone.name}"
+    return f"{', '.join(known + rest)}: from {origin.name} to {zone.name}"
 
 
 def _decision(decision: Decision, seats: int | None) -> str:
@@ -79,7 +168,7 @@ def _line(s: Machine, event: Event, seats: int | None, names: dict[Thing, str]) 
             if not views.is_hidden(s, kind, field.name):
                 whose = "" if kind is TABLE else f"{text(thing)}: "
                 name = field.name.replace("_", " ") + (f" {key.name}" if key else "")
-                return "set", f"{whose}{name} {text(old)} to {text(new)}", None
+                return "set", f"{whose}{name} {text(new)} (was {text(old)})", None
         case "become", (Seen() as before, after):
             return "become", f"{text(before)} becomes {text(after)}", None
         case "reveal", (pieces,):

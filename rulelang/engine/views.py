@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING, Any
 
 from rulelang.diagnostics import RulelangError
@@ -54,9 +54,16 @@ def _hinted(s: Machine, proc: Any, thing: Thing) -> Any:
         return None
 
 
+def _printed(value: Any) -> Any:
+    """A card that is named in print is no secret, wherever it lies."""
+    if value is None or isinstance(value, int | str):
+        return value
+    return [_printed(item) for item in value] if type(value) is tuple else spell(value)
+
+
 class _Viewer:
-    def __init__(self, s: Machine, seat: int | None) -> None:
-        self.s, self.v = s, s.v
+    def __init__(self, s: Machine, seat: int | None, guesses: Container[Thing]) -> None:
+        self.s, self.v, self.guesses = s, s.v, guesses
         self.seats = None if seat is None else 1 << seat
         self.refs: dict[Thing, str] = {}
 
@@ -72,12 +79,16 @@ class _Viewer:
 
     def field(self, thing: Thing, field: Field) -> Any:
         if not field.changes:
-            return self.plain(self.v[thing.side].values[field])
+            return _printed(self.v[thing.side].values[field])
         slot = getattr(thing, field.attribute)
         if not field.index:
             return self.plain(self.v[slot])
         keys = self.v[slots.EVERYONE] if field.index is PLAYER else self.s.program.members[field.index]
         return {key.name: self.plain(self.v[slot + key.ordinal]) for key in keys}
+
+    def is_changed(self, thing: Thing, field: Field) -> bool:
+        slot, start = getattr(thing, field.attribute), self.v[thing.side].values[field]
+        return any(value != start for value in self.v[slot : slot + field.width])
 
     def thing(self, thing: Thing, depth: int = 0) -> Json:
         s, face = self.s, self.v[thing.side]
@@ -91,6 +102,8 @@ class _Viewer:
             "printed": {
                 f.name: self.field(thing, f) for f in shown if not f.changes and face.kind not in (PLAYER, TABLE)
             },
+            "stated": [f.name for f in shown if f in face.given],
+            "changed": [f.name for f in shown if f.changes and self.is_changed(thing, f)],
             "facts": {},
             "hints": {},
             "zones": [
@@ -119,11 +132,13 @@ class _Viewer:
                 pieces.append(
                     {"ref": self.refs[piece], **self.thing(piece, depth + 1), "owner": owner and owner.ordinal}
                 )
+                if piece in self.guesses:
+                    pieces[-1]["guess"] = True
             else:
                 pieces.append({"ref": self.refs[piece], "name": None, "back": piece.face.back})
-        key = f" {zone.key.name}" if zone.key else ""
-        label = zone.definition.name.replace("_", " ") + key
-        return {"name": zone.name, "label": label, "sight": zone.definition.sight, "pieces": pieces}
+        key = zone.key and zone.key.name
+        label = zone.definition.name.replace("_", " ") + (f" {key}" if key else "")
+        return {"name": zone.name, "label": label, "key": key, "sight": zone.definition.sight, "pieces": pieces}
 
     def move(self, move: Move) -> Json:
         things = [*move._args, move._entry and move._entry.this] if move.role != "narrow" else []
@@ -138,10 +153,10 @@ class _Viewer:
         }
 
 
-def view(state: State, seat: int | None) -> Json:
+def view(state: State, seat: int | None, guesses: Container[Thing] = ()) -> Json:
     """A seat's view is read off a resampled state, so that not even a display hint or a score can give a secret away."""
     s = state if seat is None else state.resample(seat, 0)
-    viewer, v, names = _Viewer(s, seat), s.v, titles(s)
+    viewer, v, names = _Viewer(s, seat, guesses), s.v, titles(s)
     spaces = [thing for thing in s.program.things if thing.kind.is_a(SPACE)]
     viewer.refs |= {thing: thing.name for thing in (*v[slots.EVERYONE], *spaces)}
     try:

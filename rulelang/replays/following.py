@@ -6,10 +6,14 @@ from collections.abc import Callable, Iterator
 
 from rulelang.diagnostics import Diagnostic, Span
 from rulelang.engine import Move, State
+from rulelang.engine.refusals import Refusal
 from rulelang.model import slots
-from rulelang.replays.matching import nearest_moves, offered_as, passing, splits, words
+from rulelang.replays.matching import names_meant, nearest_moves, offered_as, passing, splits, words
 
-_MOST_UNSAID = 500
+_VAGUE = ("options", "elsewhere")
+MOST_UNSAID = 500
+Before = Callable[[State, Move, str], bool]
+"""Is told of a move and the text that meant it, just before it is played. False refuses it."""
 
 
 class Stuck(Exception):
@@ -47,19 +51,31 @@ def _asked(state: State) -> str:
     )
 
 
-def reasons(states: list[State], text: str) -> list[str]:
-    """Why a move is not offered, from those of the decisions that have most to say."""
+def requirements_unmet(states: list[State], text: str) -> list[Refusal]:
+    """What the rules have against a move, at any of these decisions."""
     for first, _ in splits(text):
         typed = words(first)
         found = [refusal for state in states for refusal in state.why_not(first)]
-        if typed and all(refusal.name in ("options", "elsewhere") for refusal in found):  # short names, perhaps
-            wider = [refusal for state in states for refusal in state.why_not(typed[0])]
-            meant = [r for r in wider if all(any(w.startswith(t) for w in words(r.move)) for t in typed)]
-            found = meant or found
-        if telling := [refusal for refusal in found if refusal.name not in ("options", "elsewhere")]:
-            return list(dict.fromkeys(f"{r}" + (f" ({r.span.place})" if r.span else "") for r in telling))
+        if typed and all(refusal.name in _VAGUE for refusal in found):  # short names, perhaps
+            wider = [refusal for state in states for refusal in state.why_not("")]
+            meant = names_meant(first, [refusal.move for refusal in wider])
+            found = [refusal for refusal in wider if refusal.move in meant]
+        if telling := [refusal for refusal in found if refusal.name not in _VAGUE]:
+            return list(dict.fromkeys(telling))
+    return []
+
+
+def reasons(states: list[State], text: str) -> list[str]:
+    """Why a move is not offered, from those of the decisions that have most to say."""
+    if unmet := requirements_unmet(states, text):
+        return [f"{refusal}{cited(refusal.span)}" for refusal in unmet]
     found = [refusal for state in states for refusal in state.why_not(text)]
-    return list(dict.fromkeys(map(str, [refusal for refusal in found if refusal.name == "options"] or found)))
+    return list(dict.fromkeys(r.reason for r in [refusal for refusal in found if refusal.name == "options"] or found))
+
+
+def cited(span: Span | None) -> str:
+    number = span and span.description.number
+    return f" ({f'rule {number}, ' if number else ''}{span.place})" if span else ""
 
 
 def onwards(state: State, spoken: int) -> Iterator[State]:
@@ -68,7 +84,7 @@ def onwards(state: State, spoken: int) -> Iterator[State]:
     `spoken` is the turn of the line before. A whole turn with choices in it is never passed without a word.
     """
     declined = None
-    for _ in range(_MOST_UNSAID):
+    for _ in range(MOST_UNSAID):
         turn = state.v[slots.TURN]
         if declined not in (None, turn):
             return
@@ -80,11 +96,8 @@ def onwards(state: State, spoken: int) -> Iterator[State]:
         state.apply(move)
 
 
-def follow(state: State, seat: int, text: str, spoken: int, before: Callable[[State, Move], None]) -> tuple[State, int]:
-    """The state after a line's moves, and the turn that they were in. `before` is told of each before it is played.
-
-    `state` itself may be changed.
-    """
+def follow(state: State, seat: int, text: str, spoken: int, before: Before) -> tuple[State, int]:
+    """The state after a line's moves, and the turn that they were in. `state` itself may be changed."""
     while text:
         start = state
         if state.actor != seat or text not in state.offered:
@@ -94,9 +107,10 @@ def follow(state: State, seat: int, text: str, spoken: int, before: Callable[[St
             return _pass_turn(start, seat, text, spoken, before)
         if not found:
             raise Stuck(start, seat, text, spoken)
-        move, text = found
-        spoken = state.v[slots.TURN]
-        before(state, move)
+        move, rest = found
+        if not before(state, move, text.removesuffix(rest)):
+            raise Stuck(start, seat, text, spoken)
+        text, spoken = rest, state.v[slots.TURN]
         state.apply(move)
     return state, spoken
 
@@ -115,7 +129,7 @@ def _find(state: State, seat: int, text: str, spoken: int, start: State) -> tupl
 
 
 def _pass_turn(
-    start: State, seat: int, text: str, spoken: int, before: Callable[[State, Move], None]
+    start: State, seat: int, text: str, spoken: int, before: Before
 ) -> tuple[State, int]:
     """`pass` declines all of the seat's next turn."""
     turn = None
@@ -127,7 +141,7 @@ def _pass_turn(
         if not (move := passing(state)):
             turn = None
             break
-        before(state, move)
+        before(state, move, move)
         state.apply(move)
     if turn is None:
         raise Stuck(start, seat, text, spoken)

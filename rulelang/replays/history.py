@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from rulelang.diagnostics import UsageError
 from rulelang.engine import Game, State
 from rulelang.engine.events import Decision, Event
+from rulelang.engine.narration import is_move
 
 Supplied = dict[str, dict[int, object]]
 
@@ -19,7 +20,7 @@ def events_of(state: State) -> list[Event]:
 
 def decision_in(event: Event) -> Decision | None:
     """The event's decision, if a seat made it."""
-    return event.data[0] if event.kind == "decision" and not event.data[0].by_rules else None
+    return event.data[0] if is_move(event) else None
 
 
 def decisions_of(state: State) -> list[Decision]:

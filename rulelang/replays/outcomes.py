@@ -42,8 +42,8 @@ def one_named(text: str, names: Iterable[str], what: str, span: Span) -> str:
     return found[0]
 
 
-def outcomes_in(line: Line, program: Program) -> Outcomes:
-    """A `shuffle`, `roll` or `random` line, with its short names written out."""
+def outcomes_in(line: Line, program: Program, recorded: bool) -> Outcomes:
+    """A `shuffle`, `roll` or `random` line, with its short names written out. A recording may name cards that are gone."""
     names, span = items(line.text), line.span
     if line.kind == "random":
         things = {thing.name for thing in program.things}
@@ -54,7 +54,7 @@ def outcomes_in(line: Line, program: Program) -> Outcomes:
         zones = {zone.name: zone for zone in program.all_zones}
         zone = zones[one_named(line.subject, zones, "zone", span)]
         cards = [name for name, face in program.faces.items() if face.kind.is_a(zone.definition.holds)]
-        order = tuple(name if name in program.faces else one_named(name, cards, "card", span) for name in names)
+        order = tuple(n if recorded or n in program.faces else one_named(n, cards, "card", span) for n in names)
         return Outcomes(zone.name, zone.slot + 1, [order], span)
     if not line.subject and len(program.dice) != 1:
         hint = f"as in `roll {next(iter(program.dice))}: ...`" if program.dice else "this game has no dice"

@@ -5,14 +5,20 @@ from __future__ import annotations
 import os
 import re
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
-from rulelang import limits
-from rulelang.diagnostics import Diagnostic, Label, RulelangError, UsageError
-from rulelang.engine import Game, Move, State
-from rulelang.replays.following import Stuck, follow, onwards
-from rulelang.replays.outcomes import Outcomes, outcomes_in, supply
+from rulelang.diagnostics import Diagnostic, RulelangError, UsageError
+from rulelang.engine import Game, State
+from rulelang.replays.following import onwards
+from rulelang.replays.guessing import Guesses
+from rulelang.replays.history import rewind
+from rulelang.replays.matching import words
+from rulelang.replays.mending import play_through
+from rulelang.replays.outcomes import counters, one_named, outcomes_in
 from rulelang.replays.reading import Line, Replay, cut_off, read
+from rulelang.replays.recording import written_lines
+from rulelang.replays.running import Run, Step
+from rulelang.replays.spelling import items
 
 
 @define
@@ -23,6 +29,8 @@ class Playback:
     problem: Diagnostic | None = None
     """Why it stops short, or ends otherwise than the replay says. None if it is verified."""
     warnings: list[Diagnostic] = Factory(list)
+    guesses: Guesses | None = None
+    """For a typed game, which cards and dice it never names."""
 
 
 def resume(path: str | os.PathLike[str]) -> Playback:
@@ -30,18 +38,118 @@ def resume(path: str | os.PathLike[str]) -> Playback:
 
 
 def play_back(replay: Replay, game: Game | None = None) -> Playback:
+    """Plays it on its own rules, or on those of `game`."""
     game = game or replay.load()
-    state = game.lay_out(replay.players, replay.seed, "log")
-    state.max_decisions = replay.limit
-    for line in replay.lines:
-        if line.kind in ("roll", "shuffle", "random"):
-            supply(state, outcomes_in(line, game.program))
-    state.begin()
-    spoken = -1
-    for line in replay.lines:
-        if line.kind == "move":
-            try:
-                state, spoken = follow(state, line.seat, line.text, spoken, lambda s, m: None)
-            except Stuck as stuck:
-                return Playback(replay, stuck.state, stuck.diagnostic(line.span))
-    return Playback(replay, state, replay.damage)
+    lines = replay.lines
+    cut = lines[-1] if lines and replay.is_cut(lines[-1].span) else None
+    steps, result, damage = _steps(replay, lines[:-1] if cut else lines, game)
+    try:
+        run = Run(replay, game, steps)
+    except UsageError as error:
+        raise RulelangError(evolve(error.diagnostics[0], span=replay.spans.get("players"))) from None
+    run, failure = play_through(run)
+    found = Playback(replay, run.state, damage or replay.damage, [], run.guesses if run.typed else None)
+    if failure:
+        line = steps[failure.at].line
+        if not line:
+            raise RulelangError(failure.diagnostic or "")
+        found.problem = failure.diagnostic or (failure.stuck and failure.stuck.diagnostic(line.span))
+        if run.state.is_over and not run.state.finished and not failure.stuck:  # the rules stopped with an error
+            found.state = rewind(run.state, max(0, run.state.decisions - 1))
+    elif result:
+        found.problem = _check_result(found, result, run.spoken) or found.problem
+    elif cut and not damage:
+        found.problem = _take_last_line(found, cut)
+    if not found.problem:
+        found.warnings = _unused(run, found.state) if run.typed else _edits(found)
+    elif replay.is_recording and found.problem.span and found.problem.span.source is replay.source and not cut:
+        found.problem = evolve(found.problem, notes=(*found.problem.notes, "the file has changed since it was recorded"))
+    return found
+
+
+def _steps(replay: Replay, lines: list[Line], game: Game) -> tuple[list[Step], Line | None, Diagnostic | None]:
+    """As far as the lines make sense: the steps, the result, and what is wrong with the next line."""
+    program, steps, result = game.program, [Step(None)], None
+    mover = steps[0]
+    seats = game.players[0] if replay.players is None else replay.players
+    for line in lines:
+        try:
+            if result:
+                raise RulelangError(Diagnostic("this line comes after the result", line.span))
+            if line.kind == "move" and not 0 <= line.seat < seats:
+                hint = "say how many played, as in `players: 3`" if replay.players is None else ""
+                raise RulelangError(Diagnostic(f"there is no P{line.seat + 1} in a game for {seats}", line.span, hint))
+            if line.kind == "move":
+                steps.append(mover := Step(line))
+            elif line.kind == "result":
+                result = line
+            elif line.kind == "saw":
+                zones = {zone.name: zone for zone in program.all_zones}
+                zone = zones[one_named(line.subject, zones, "zone", line.span)] if line.subject else None
+                faces = program.faces.items()
+                cards = [name for name, face in faces if not zone or face.kind.is_a(zone.definition.holds)]
+                steps += [Step(line, [], one_named(n, cards, "card", line.span), zone) for n in items(line.text)[:200]]
+            else:
+                mover.luck.append(outcomes_in(line, program, replay.is_recording))
+        except RulelangError as error:
+            return steps, result, error.diagnostics[0]
+    return steps, result, None
+
+
+def _check_result(found: Playback, line: Line, spoken: int) -> Diagnostic | None:
+    said = re.fullmatch(r"((?:\s*,?\s*-?\d{1,19}\b)++)\s*[;,]?\s*(?:won by\s+(.*)|(unfinished))?", line.text, re.IGNORECASE)
+    if not said:
+        return Diagnostic("a result is the scores, seat by seat", line.span, "as in `result: 12, 9; won by P1`")
+    *_, state = onwards(found.state.clone(), spoken)
+    if not state.is_over:
+        return Diagnostic("the game is not over here", line.span, "some moves are missing above")
+    found.state = state
+    names = [f"p{seat + 1}" for seat in range(len(state.scores))]
+    seats = {name.casefold(): seat for some in (names, found.replay.names) for seat, name in enumerate(some)}
+    winners = [seats.get(name.casefold(), -1) for name in items(said[2] or "") if name.casefold() != "nobody"]
+    if (
+        [int(number) for number in re.findall(r"-?\d+", said[1])] != state.scores
+        or (said[2] and sorted(winners) != state.winners)
+        or bool(said[3]) == state.finished
+    ):
+        return Diagnostic("the game ends with another result", line.span, written_lines(state)[-1])
+    return None
+
+
+def _take_last_line(found: Playback, line: Line) -> Diagnostic | None:
+    """A recording's last line has no line end. It counts only if it is plainly whole."""
+    state = found.state
+    if line.kind == "move":
+        longer = [move for move in state.offered if move.startswith(line.text)]
+        if state.actor != line.seat or longer != [line.text]:
+            return cut_off(line.span)
+        state.apply(line.text)
+        return None
+    written, typed = written_lines(state), words(line.span.text)
+    if typed in map(words, written[len(found.replay.lines) - 1 :][:1]):
+        return None
+    if line.kind == "result" and not written[-1].startswith(line.span.text):
+        return _check_result(found, line, -1)
+    return cut_off(line.span)
+
+
+def _edits(found: Playback) -> list[Diagnostic]:
+    for line, written in zip(found.replay.lines, [*written_lines(found.state), ""], strict=False):
+        if line.span.text != written and words(line.span.text) != words(written):
+            message = "the file has changed since it was recorded, but it can still be played"
+            hint = f"the game has `{written[:80]}` here" if written else ""
+            return [Diagnostic(message, line.span, hint, severity="warning")]
+    return []
+
+
+def _unused(run: Run, state: State) -> list[Diagnostic]:
+    found = []
+    places = counters(state.program)
+    for source, queue in run.guesses.written.items():
+        if left := sum(use >= state.v[places[source]] for use in queue):
+            span = [luck.span for step in run.steps for luck in step.luck if luck.source == source][-1]
+            shuffled = isinstance(next(iter(queue.values())), tuple)
+            what = "this shuffle never happens" if shuffled else f"the game leaves {left} of these outcomes unused"
+            hint = "name cards that were drawn with `saw:`" if shuffled else ""
+            found.append(Diagnostic(what, span, hint, severity="warning"))
+    return found

@@ -98,6 +98,11 @@ def _body(state: State, events: list[Event]) -> str:
     return "".join(f"{line}\n" for line in (*_lines(state, events), *_result(state)))
 
 
+def written_lines(state: State) -> list[str]:
+    """The lines of a game's recording that are neither header nor comment."""
+    return [line for line in _body(state, events_of(state)).split("\n") if line and not line.startswith("#")]
+
+
 def _lines(state: State, events: list[Event]) -> Iterator[str]:
     faces: list[str] = []
     for event in events:

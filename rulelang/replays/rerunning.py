@@ -10,12 +10,11 @@ from attrs import Factory, define, frozen
 from rulelang.diagnostics import RulelangError
 from rulelang.engine import Game, Move, State
 from rulelang.model import slots
-from rulelang.replays.following import reasons
+from rulelang.replays.following import MOST_UNSAID, reasons
 from rulelang.replays.history import Supplied, decisions_of, events_of, retrace
 from rulelang.replays.matching import nearest_moves, passing
 from rulelang.replays.outcomes import Outcomes, counters, supply
 
-_MOST_UNSAID = 500
 
 
 @define
@@ -75,14 +74,14 @@ def rerun(original: State, game: Game, watch: Callable[[int, State], None] = lam
         else:
             for outcomes in step.luck:
                 supply(state, outcomes, queued=False)
-    for _ in range(_MOST_UNSAID if original.is_over else 0):
+    for _ in range(MOST_UNSAID if original.is_over else 0):
         if len(state.offered) != 1:
             break
         state.apply(state.offered[0])
     return Rerun(state)
 
 
-def _question(state: State) -> tuple[Any, ...]:
+def question_of(state: State) -> tuple[Any, ...]:
     """What is being asked, in terms that an edit of the rules leaves alone."""
     events = events_of(state)
     within = next((event.data[0].name for event in reversed(events) if event.kind == "begin"), "")
@@ -104,7 +103,7 @@ def _steps(original: State, places: dict[str, int]) -> tuple[list[Outcomes], lis
                 luck[-1].setdefault(source, []).append(outcome)
     rolls = [[Outcomes(source, places[source], values) for source, values in some.items()] for some in luck]
     steps = [
-        _Step(d.player.ordinal, d.move, d.options == 1 or d.move.role in ("skip", "done"), _question(state), after)
+        _Step(d.player.ordinal, d.move, d.options == 1 or d.move.role in ("skip", "done"), question_of(state), after)
         for d, state, after in zip(decisions_of(original), retrace(original), rolls[1:], strict=False)
     ]
     return rolls[0], steps, shuffles
@@ -121,7 +120,7 @@ def _same(state: State, step: _Step) -> Move | None:
 
 
 def _is_asked(state: State, step: _Step) -> bool:
-    return _question(state) == step.question and step.move in state.offered
+    return question_of(state) == step.question and step.move in state.offered
 
 
 def _reach(state: State, steps: list[_Step], at: int, passed: list[State]) -> Move | None:
@@ -132,8 +131,8 @@ def _reach(state: State, steps: list[_Step], at: int, passed: list[State]) -> Mo
         ahead.append(later)
         if not later.unsaid:
             break
-    for _ in range(_MOST_UNSAID):
-        question = _question(state)
+    for _ in range(MOST_UNSAID):
+        question = question_of(state)
         if question == step.question:
             return _same(state, step)
         if step.move.role not in ("skip", "done") and (move := _same(state, step)):
@@ -153,7 +152,7 @@ def _diverged(state: State, tried: list[State], step: _Step, number: int) -> Rer
     if not why and state.is_over:
         why = ["the game is already over"]
     elif not why and (last := tried[-1]).actor is not None:
-        asked = f"P{last.actor + 1} is asked something else" if _question(last) != step.question else ""
+        asked = f"P{last.actor + 1} is asked something else" if question_of(last) != step.question else ""
         why = [asked or "it is not one of the options"]
         own = [last]
     nearest = nearest_moves(step.move, [move for other in own for move in other.offered])

@@ -1,0 +1,216 @@
+"""Plays a replay's lines in order, and can go back to a shuffle to play them again with other cards."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from attrs import Factory, define, frozen
+
+from rulelang.diagnostics import Diagnostic, Label, RulelangError
+from rulelang.engine import Game, Move, State
+from rulelang.model.table import Thing, Zone
+from rulelang.replays.following import Stuck, follow, onwards
+from rulelang.replays.guessing import Guesses, Orders, Shuffle, pieces_of, shuffles_in, sightings
+from rulelang.replays.history import Supplied, events_of
+from rulelang.replays.matching import words
+from rulelang.replays.outcomes import Outcomes, supply
+from rulelang.replays.reading import Line, Replay
+
+
+@define
+class Step:
+    """A line of moves with the outcomes written below it, or one card of a `saw` line. The first is the start."""
+
+    line: Line | None
+    luck: list[Outcomes] = Factory(list)
+    card: str = ""
+    zone: Zone | None = None
+
+
+@frozen
+class Failure:
+    at: int
+    state: State
+    """As far as the line could be played."""
+    diagnostic: Diagnostic | None = None
+    stuck: Stuck | None = None
+    stand_ins: list[Thing] = Factory(list)
+    """The guesses that may be the card which was seen."""
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        return self.at, -len(self.stuck.text) if self.stuck else 0
+
+
+class _Mark(NamedTuple):
+    """A point before a shuffle."""
+
+    at: int
+    state: State
+    events: int
+    shuffles: int
+    spoken: int
+    fresh: int
+    written: Supplied
+
+
+class Run:
+    def __init__(self, replay: Replay, game: Game, steps: list[Step]) -> None:
+        self.steps, self.typed = steps, not replay.is_recording
+        self.state = game.lay_out(replay.players, replay.seed, "log")
+        self.state.max_decisions = replay.limit
+        self.at = 0
+        self.spoken = -1
+        """The turn of the last move written."""
+        self.fresh = 0
+        """The first event of the last move written."""
+        self.guesses = Guesses()
+        self.orders: Orders = {}
+        """The shuffles in which guesses have traded places."""
+        self.shuffles: list[Shuffle] = []
+        self.marks: list[_Mark] = []
+        self.effort = 0
+        self._scanned = 0
+        self._luck: list[Outcomes] = []
+        self._seen: dict[int, set[Thing]] = {}
+
+    def fork(self, orders: Orders) -> Run:
+        """A run with these shuffles, taken back to just before the first of them."""
+        new = object.__new__(Run)
+        new.__dict__.update(self.__dict__)
+        first = next((at for at, shuffle in enumerate(self.shuffles) if shuffle.key in orders), len(self.shuffles))
+        new.marks = [mark for mark in self.marks if mark.shuffles <= first]
+        mark = new.marks.pop()
+        new.at, new.spoken, new.fresh, new._scanned = mark.at, mark.spoken, mark.fresh, mark.events
+        new.state = mark.state.clone()
+        new.state.events = events_of(self.state)[: mark.events]
+        new.shuffles, new.orders = self.shuffles[: mark.shuffles], self.orders | orders
+        new.guesses, new._seen = Guesses(set(self.guesses.named), mark.written), dict(self._seen)
+        new.effort, new._luck = 0, []
+        new._supply(new.state)
+        return new
+
+    def play(self, until: int) -> Failure | None:
+        """Plays the steps before that one."""
+        while self.at < until:
+            step, before = self.steps[self.at], self.state.decisions
+            mark = self._mark() if self.typed else None
+            try:
+                failure = self._step(step)
+            except RulelangError as error:
+                found = error.diagnostics[0]
+                labels = (*found.labels, *([Label(step.line.span, "while playing this")] if step.line else []))
+                failure = Failure(self.at, self.state, Diagnostic(found.message, found.span, found.hint, labels))
+            self.state = failure.state if failure else self.state
+            self.effort += 1 + self.state.decisions - before
+            self.scan(self.state)
+            if mark and (len(self.shuffles) > mark.shuffles or not self.marks):
+                self.marks = [*self.marks, mark]
+            if failure:
+                return failure
+            self.at += 1
+        return None
+
+    def _mark(self) -> _Mark:
+        state = self.state.copy()
+        state.game = self.state.game
+        length = self.state.log_length
+        return _Mark(self.at, state, length, len(self.shuffles), self.spoken, self.fresh, self.guesses.written)
+
+    def scan(self, state: State) -> None:
+        if self.typed:
+            self.shuffles += shuffles_in(events_of(state), self._scanned)
+            self._scanned = state.log_length
+
+    def ahead(self, state: State) -> list[Shuffle]:
+        """The shuffles of a state that has gone on from this run's."""
+        return self.shuffles + list(shuffles_in(events_of(state), self._scanned))
+
+    def _step(self, step: Step) -> Failure | None:
+        self._luck = step.luck
+        if not step.line:
+            self._supply(self.state)
+            self.state.begin()
+        elif step.card:
+            return self._see(step)
+        else:
+            line = step.line
+            try:
+                self.state, self.spoken = follow(self.state, line.seat, line.text, self.spoken, self._before)
+            except Stuck as stuck:
+                return Failure(self.at, stuck.state, stuck=stuck)
+        return None
+
+    def _supply(self, state: State) -> None:
+        state.supplied = self.guesses.written
+        for outcomes in self._luck:
+            supply(state, outcomes)
+        self.guesses.written, self._luck = state.supplied, []
+        if self.orders:
+            state.supplied = {source: dict(queue) for source, queue in state.supplied.items()}
+            for (zone, use), order in self.orders.items():
+                state.supplied.setdefault(zone, {})[use] = order
+
+    def _before(self, state: State, move: Move, text: str) -> bool:
+        if self.typed:
+            assert state.asked
+            named = [piece for piece in pieces_of(move) if state.v[piece.known] & state.asked.bit]
+            if text != move and _means_another(state, text, named):
+                return False
+            self.guesses.name(self.ahead(state), named)
+            self.fresh = state.log_length
+        if self._luck:
+            self._supply(state)
+        return True
+
+    def _see(self, step: Step) -> Failure | None:
+        """The card must be one of those in the zone, or else one of the last of its deck to have come to light."""
+        assert step.line
+        claimed = {p for at, ps in self._seen.items() if at < self.at and self.steps[at].line is step.line for p in ps}
+        for state, near in self._in_sight(step):
+            shuffles = self.ahead(state)
+            if piece := next((p for p in near if p not in claimed and _shows(p, step.card)), None):
+                self.guesses.name(shuffles, [piece])
+                self._seen[self.at], self.state = {piece}, state
+                return None
+            if stand_ins := [piece for piece in self.guesses.among(shuffles) if piece in near]:
+                return Failure(self.at, state, self._unseen(step), stand_ins=stand_ins)
+        return Failure(self.at, self.state, self._unseen(step))
+
+    def _in_sight(self, step: Step) -> Iterator[tuple[State, set[Thing]]]:
+        for state in onwards(self.state.clone(), self.spoken):
+            if step.zone:
+                held = state.v[step.zone.slot]
+                yield state, set(held[:1] if step.zone.shows_top else held)
+            else:
+                yield state, {piece for piece, at in self._of_its_deck(state, step.card).items() if at >= self.fresh}
+        if not step.zone:
+            yield self.state, set(self._of_its_deck(self.state, step.card))
+
+    def _of_its_deck(self, state: State, card: str) -> dict[Thing, int]:
+        shuffles, copies = self.ahead(state), state.program.faces[card].pieces
+        deck = {piece for shuffle in shuffles if any(c in shuffle.places for c in copies) for piece in shuffle.places}
+        return {piece: at for piece, at in sightings(state, shuffles).items() if piece in deck}
+
+    def _unseen(self, step: Step) -> Diagnostic:
+        assert step.line
+        where = f"be in {step.zone.name}" if step.zone else "have been seen"
+        hint = "the lines above leave no place for it"
+        return Diagnostic(f"{step.card} cannot {where} here", step.line.span, hint)
+
+
+def _shows(piece: Thing, card: str) -> bool:
+    return any(face.name == card for face in piece.faces)
+
+
+def _means_another(state: State, text: str, named: list[Thing]) -> bool:
+    """Whether a text that is short for one card's name is the whole name of another."""
+    typed = f" {' '.join(words(text))} "
+    for piece in named:
+        own = f" {' '.join(words(state.v[piece.side].name))} "
+        for name, face in state.program.faces.items() if own not in typed else ():
+            other = f" {' '.join(words(name))} "
+            if typed.endswith(other) and other.rstrip() in own and face.pieces and face.pieces[0].home is piece.home:
+                return True
+    return False
