@@ -22,7 +22,7 @@ import pyspiel
 from open_spiel.python import games as _python_games  # noqa: F401  (registers the games written in Python)
 
 import rulelang
-
+from rulelang.bots import ask, make_bot
 from rulelang.model.types import PIECE
 
 Rate = Callable[[], float]
@@ -56,13 +56,11 @@ def rate(once: Callable[[], float]) -> Rate:
 def peer(name: str, decisions: int | None = None, **parameters: Any) -> Rate:
     """Games a second. Chance is uniform in these games, so it is drawn from `legal_actions` like any move."""
     game, choice = pyspiel.load_game(name, parameters), random.Random(1).choice
-    python = name.startswith("python_")
 
     def once() -> float:
         state = game.new_initial_state()
         while not state.is_terminal():
-            chance = python and state.is_chance_node()
-            state.apply_action(choice(state.chance_outcomes())[0] if chance else choice(state.legal_actions()))
+            state.apply_action(choice(state.legal_actions()))
         return 1
 
     if decisions:
@@ -100,7 +98,7 @@ def real_decisions(game: rulelang.Game, most: int = 1000) -> Rate:
             state.apply(choice(moves))
         return count
 
-    for _ in range(10):  # compiles the rules that random play reaches
+    for _ in range(30):  # compiles the rules that random play reaches
         once()
     return rate(once)
 
@@ -165,8 +163,6 @@ def rows(folder: Path) -> list[Row]:
 
 
 def bot_speed(name: str, bot: str, decisions: int) -> str:
-    from rulelang.bots import ask, make_bot
-
     game, count, start = rulelang.load(name), 0, CLOCK()
     state, bots = game.start(2, 1), [make_bot(bot, 1, seat) for seat in range(2)]
     while not state.is_over and count < decisions:

@@ -314,6 +314,7 @@ def ability_use(c: Context, node: t.Use, e: Expressions, kind: ty.Type) -> tuple
 def lasting(c: Context, node: t.Lasting, scope: Scope) -> list[ir.Stmt]:
     e, span = Expressions(c, scope), node.span
     until: Routine | None = c.running(node.scope) if node.scope else None
+    c.program.lasting_scopes.update(filter(None, [until]))
     ends = e.expect(node.player, ty.PLAYER) if node.player else ir.const(until)
     this, me = scope.find("this"), scope.find("me")
     card = ir.local(this) if this else ir.NULL

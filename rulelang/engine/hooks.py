@@ -11,7 +11,7 @@ from rulelang.engine.faults import Loop
 from rulelang.engine.machine import FIRE, PAUSE, REPLACE, WHENEVER, GameOver, Machine
 from rulelang.engine.options import label
 from rulelang.model.program import Entry, Point, Routine, Site
-from rulelang.model.slots import CURRENT, EVERYONE, PLAYERS
+from rulelang.model.slots import CONTEXT, CURRENT, EVERYONE, PLAYERS
 from rulelang.model.table import Thing
 from rulelang.model.verbs import Move, Verb
 
@@ -71,6 +71,14 @@ def applies(s: Machine, entry: Entry, args: Args) -> bool:
     if entry not in s.v[hook.point.slot] and entry not in _own(s.v, hook.point, args):
         return False
     return (not entry.guards or awake(s, entry)) and s.fns[hook.test.index](s, entry, args)  # type: ignore[union-attr]
+
+
+def any_applies(s: Machine, point: Point, args: Args) -> bool:
+    v, fns = s.v, s.fns
+    for entry in v[point.slot] + _own(v, point, args) if point.positions else v[point.slot]:
+        if (not entry.guards or awake(s, entry)) and fns[entry.hook.test.index](s, entry, args):
+            return True
+    return False
 
 
 def _start(s: Machine, entry: Entry, args: Args, third: object) -> Any:
@@ -134,7 +142,8 @@ def _rivals(s: Machine, todo: Entries, args: Args) -> list[Entry]:
 def fire(s: Machine, r: Any, _: int, position: int, point: Point, args: Args, result: Any, todo: Entries = ()) -> Any:
     """Runs `before` or `after` hooks, and gives the result as they leave it. `todo` starts with the hook in hand."""
     if position == 0:
-        if s.seek:
+        s.result = result
+        if s.seek or (len(s.v[point.slot]) > 1 and not any_applies(s, point, args)):
             return result
         todo, position = gather(s, point, args), 1
     while True:
@@ -163,8 +172,8 @@ def fire(s: Machine, r: Any, _: int, position: int, point: Point, args: Args, re
             r, position = _start(s, todo[0], args, result), 3
         else:
             result, done, todo, position = r, todo[0], todo[1:], 1
-            settle = s.program.settle
-            if settle and (done.this or done.player):
+            settle, stirs = s.program.settle, s.program.stirs
+            if settle and stirs and (done.this or done.player) and not s.v[CONTEXT][4] and s.fns[stirs.index](s):
                 r = s.fns[settle.index](s, None, settle.index, 0)
         if r is PAUSE:
             s.stack.insert(s.base, (FIRE, position, point, args, result, todo))

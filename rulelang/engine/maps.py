@@ -23,6 +23,7 @@ class Graph:
             around.setdefault(b, []).append(a)
         self._around = {space: tuple(sorted(near, key=lambda s: s.id)) for space, near in around.items()}
         self._searches: dict[tuple[Thing, Spaces], dict[Thing, tuple[int, Thing]]] = {}
+        self._reaches: dict[tuple[Thing, int, Spaces], Spaces] = {}
 
     def neighbours(self, space: Thing) -> Spaces:
         return self._around.get(_there(space), ())
@@ -42,6 +43,7 @@ class Graph:
                             queue.append(near)
             if len(self._searches) * len(self._around) > _MOST_KEPT * 50:
                 self._searches.clear()
+                self._reaches.clear()
             self._searches[start, stops] = found
         return found
 
@@ -50,7 +52,11 @@ class Graph:
         return found[0] if found else NO_WAY
 
     def reach(self, start: Thing, steps: int, stops: Spaces) -> Spaces:
-        return tuple([space for space, (far, _) in self._search(start, stops).items() if far <= steps])
+        found = self._reaches.get((start, steps, stops))
+        if found is None:
+            found = tuple([space for space, (far, _) in self._search(start, stops).items() if far <= steps])
+            self._reaches[start, min(steps, len(self._around)), stops] = found
+        return found
 
     def route(self, start: Thing, goal: Thing, stops: Spaces) -> Spaces:
         found = self._search(start, stops)

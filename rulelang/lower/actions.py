@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rulelang.lower.conditions import checks, prologue
+from rulelang.lower.conditions import checks, prologue, settling
 from rulelang.lower.filters import filtered
 from rulelang.lower.sets import is_possible, judge
 from rulelang.model import ir
@@ -187,8 +187,7 @@ def _offer(program: Program, offer: Offer, verbs: dict[Routine, Verb]) -> list[i
         chosen = ir.prim("({0}._verb is {1})", ir.local(answer), ir.const(verbs[action]))
         own = _perform(action, [*given, who, ir.NULL])
         perform = [ir.If(span, chosen, own, perform)] if perform else own
-    if program.settle:
-        perform.append(ir.Do(span, ir.Run(ty.NOTHING, program.settle, (), effect=True)))
+    perform += settling(program, span)
     template = "({0} is not None and {0}._verb.action is not None)" if offer.optional else "({0} is not None)"
     taken = [ir.Assign(span, offer.taken, ir.TRUE)] if offer.taken.used else []
     body = [ask, ir.If(span, ir.prim(template, ir.local(answer)), [*taken, *perform], [ir.Break(span)] * offer.repeats)]

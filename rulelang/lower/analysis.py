@@ -32,6 +32,8 @@ def callees(program: Program, node: ir.Expr | ir.Stmt) -> Sequence[ir.Proc | Non
             found += [hook.action.listing for hook in point.hooks if hook.action]
             if point.routine and point.moment == "instead of":
                 found.append(point.routine.core)
+            if node.template.startswith("any_applies("):
+                return [hook.test for hook in point.hooks]
             return [*found, program.settle] if point.moment in ("before", "after") else found
         return node.calls
     if isinstance(node, ir.Call):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rulelang.diagnostics import Span
-from rulelang.model import ir
+from rulelang.model import ir, slots
 from rulelang.model import types as ty
 from rulelang.model.program import Point, Program, Routine
 
@@ -108,3 +108,12 @@ def allow(program: Program, routine: Routine) -> None:
     refusal: list[ir.Stmt] = [ir.If(c.span, ir.negation(c.holds), [ir.Return(c.span, c.refusal)]) for c in found]
     routine.allowed.body = [*prologue(routine, allowed), *allowed]
     routine.refusal.body = [*prologue(routine, refusal), *refusal]
+
+
+def settling(program: Program, span: Span) -> list[ir.Stmt]:
+    """Runs the `whenever`s and tests the endings, if any holds and this is not inside `as one step`."""
+    if not program.settle or not program.stirs:
+        return []
+    free = ir.prim(f"(not (v[{slots.CONTEXT}][4] or s.seek))")
+    run = ir.Do(span, ir.Run(ty.NOTHING, program.settle, (), effect=True))
+    return [ir.If(span, ir.conjunction([free, ir.Run(ty.FLAG, program.stirs, ())]), [run])]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from types import FunctionType
 from typing import Any
 
 from rulelang.engine import (
@@ -40,7 +39,8 @@ def namespace() -> dict[str, Any]:
     }
     for module in _MODULES:
         for name, value in vars(module).items():
-            if isinstance(value, FunctionType) and value.__module__ == module.__name__ and name[0] != "_":
+            own = name[0] != "_" and getattr(value, "__module__", "") == module.__name__
+            if own and callable(value) and not isinstance(value, type):
                 assert name not in found, name
                 found[name] = value
     return found

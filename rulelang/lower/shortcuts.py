@@ -10,7 +10,7 @@ from rulelang.lower.emitter import Emitter
 from rulelang.model import ir
 from rulelang.model import types as ty
 from rulelang.model.program import Program
-from rulelang.model.slots import CURRENT, EVERYONE, ROUND, TURN
+from rulelang.model.slots import CONTEXT, CURRENT, EVERYONE, ROUND, TURN
 from rulelang.model.table import ZoneDef
 
 Values = Callable[[list[ir.Expr]], list[str]]
@@ -35,6 +35,16 @@ class Shortcuts:
         """The name of the result, or "" if there is no shortcut."""
         if node.template.startswith("next_turn(") and self.plain_turns:
             return self._next_turn(out, *map(out.atom, values(list(node.args))))
+        if node.template.startswith("push("):
+            what, args = values(list(node.args))
+            outer = out.temporary(f"v[{CONTEXT}]")
+            out.line(f"v[{CONTEXT}] = ({what}, {args}, {outer}, {outer}[3] + 1, {outer}[4], v[{CURRENT}])")
+            return "None"
+        if node.template.startswith("leave(") and isinstance(first := node.args[0], ir.Const):
+            if first.value.counts_uses or first.value in self.program.lasting_scopes:
+                return ""
+            out.line(f"v[{CONTEXT}] = v[{CONTEXT}][2]")
+            return "None"
         if node.template.startswith("move(") and isinstance(zone := node.args[1], ir.GetZone):
             top = node.args[2]
             if isinstance(top, ir.Const) and not top.value and self.is_plain(zone.zone):

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulelang.lower import actions
-from rulelang.lower.conditions import allow, any_hooks, limit_user
+from rulelang.lower.conditions import allow, any_hooks, limit_user, settling
 from rulelang.model import ir, slots
 from rulelang.model import types as ty
 from rulelang.model.program import Nested, Program, Routine
@@ -129,8 +129,8 @@ def _rule(program: Program, routine: Routine, core: ir.Proc) -> ir.Proc:
     body += own
     if routine.ended:
         body.append(ir.Label(span, CATCH))
-        if program.settle and routine.sort != "rule":
-            body.append(ir.Do(span, ir.Run(ty.NOTHING, program.settle, (), effect=True)))
+        if routine.sort != "rule":
+            body += settling(program, span)
     if after := routine.points.get("after"):
         given = [ir.prim(f"{{0}}[{at}]", ir.local(ran)) for at in range(len(params))] if instead else params
         then = [
@@ -142,9 +142,9 @@ def _rule(program: Program, routine: Routine, core: ir.Proc) -> ir.Proc:
             ir.If(span, ir.conjunction([ir.prim("({0} is not None)", ir.local(ran)), any_hooks(after, given)]), then)
         )
     if routine.scoped:
-        body.append(ir.effect(span, "leave(v)"))
+        body.append(ir.effect(span, "leave(v)", ir.const(routine)))
         if program.defers_ends:
-            pending = [ir.Do(span, ir.Run(ty.NOTHING, program.settle, (), effect=True))] if program.settle else []
+            pending = settling(program, span)
             due = ir.prim(f"(v[{slots.PENDING_ENDS}] and is_due(v))")
             body.append(ir.If(span, due, [*pending, ir.effect(span, "end_pending(s)", pauses=True)]))
     if routine.allowed and routine.sort not in ("action", "group"):
@@ -176,11 +176,13 @@ def _settle(program: Program) -> None:
         return
     span = program.routines["game"].span
     proc = program.settle = program.new_proc("", span, [], framed=True)
-    proc.body.append(ir.If(span, ir.prim(f"(v[{slots.CONTEXT}][4] or s.seek)"), [ir.Return(span, ir.NULL)]))
+    any_holds: ir.Expr = ir.prim("any_applies(s, {0}, ())", ir.const(point)) if point.hooks else ir.FALSE
     if point.hooks:
-        run = ir.effect(span, "whenever(s, None, 0, 0, {0})", ir.const(point))
-        proc.body.append(ir.If(span, any_hooks(point, []), [run]))
+        proc.body.append(ir.effect(span, "whenever(s, None, 0, 0, {0})", ir.const(point)))
     for name, condition, at in program.endings:
         proc.body.append(ir.If(at, condition, [ir.effect(at, "finish(s, {0})", ir.const(name))]))
+        any_holds = ir.Logic(ty.FLAG, "or", any_holds, condition)
+    stirs = program.stirs = program.new_proc("", program.endings[0][2] if program.endings else span, [])
+    stirs.body.append(ir.Return(stirs.span, any_holds))
     for later in program.settles:
-        later.body.append(ir.Do(later.span, ir.Run(ty.NOTHING, proc, (), effect=True)))
+        later.body.extend(settling(program, later.span))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import itertools
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
@@ -96,7 +98,7 @@ def item(values: Values, position: int) -> Any:
 
 def joined(lists: Sequence[Values]) -> Values:
     _sized(sum(map(len, lists)))
-    return tuple(value for values in lists for value in values)
+    return tuple(itertools.chain.from_iterable(lists))
 
 
 def ordered(values: Values, keys: Values) -> Values:
@@ -112,7 +114,8 @@ def turned(values: Values, old: object, new: object, most: int) -> Values:
     return tuple(result)
 
 
-def fits(needs: Sequence[Values], slots: Values) -> bool:
+@functools.lru_cache(maxsize=4096)
+def fits(needs: tuple[Values, ...], slots: Values) -> bool:
     """Whether every need can have a slot of its own: a bipartite matching, by augmenting paths."""
     if len(needs) > len(slots):
         return False

@@ -294,6 +294,8 @@ class Program:
     """The game's and the variants' own."""
     whenever: Point = Factory(lambda: Point(None, "whenever"))
     endings: list[tuple[str, Expr, Span]] = Factory(list)
+    lasting_scopes: set[Routine] = Factory(set)
+    """Those named by `until end of`."""
     defers_ends: bool = False
     groups: dict[str, Proc] = Factory(dict)
     displays: dict[Kind, Display] = Factory(dict)
@@ -308,6 +310,8 @@ class Program:
     pickings: list[tuple[Picking, list[Var], Var, list[Expr]]] = Factory(list)
     """For each `such that`: the names that it reads, the set's name and the condition."""
     settle: Proc | None = None
+    stirs: Proc | None = None
+    """Whether any `whenever` or ending holds."""
     used_slots: list[int] = Factory(list)
     """Where the uses of limits are counted."""
     reference_slots: list[int] = Factory(list)
