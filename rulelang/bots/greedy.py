@@ -6,6 +6,7 @@ from rulelang.bots.planning import Planner, Step
 from rulelang.bots.protocol import Question
 from rulelang.bots.stream import Stream, TurnStreams
 
+_WIDTH = 2
 _PATIENCE = 300
 """After so many decisions in one turn it plays some at random, so that it cannot go round in circles."""
 
@@ -13,8 +14,8 @@ _PATIENCE = 300
 class GreedyBot:
     """Plans its turn once, and keeps to the plan until something happens that it did not foresee."""
 
-    def __init__(self, seed: int, seat: int, width: int = 2) -> None:
-        self._streams, self._width = TurnStreams("greedy", seed, seat), width
+    def __init__(self, seed: int, seat: int) -> None:
+        self._streams = TurnStreams("greedy", seed, seat)
         self._plan: list[Step] = []
 
     def choose(self, question: Question) -> str:
@@ -29,4 +30,4 @@ class GreedyBot:
         return expected[1]
 
     def plan(self, question: Question, stream: Stream) -> tuple[Step, ...]:
-        return Planner(question.resample(stream.number()), stream, self._width).lines()[0].steps
+        return Planner(question.resample(stream.number()), stream, _WIDTH).lines()[0].steps

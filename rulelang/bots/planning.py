@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from rulelang.bots.stream import Stream
@@ -14,8 +15,7 @@ WIN = 1e12
 FAULT = -3 * WIN
 _DEPTH = 14
 """Decisions of its own in one line, not counting picks and lone options."""
-_BRANCHES = 40
-_REPLIES = 6
+_BRANCHES, _FIRST_PICKS, _REPLIES = 40, 13, 6
 _FORCED = 60
 """Decisions in a row that are not the seat's to weigh."""
 _SAMPLES_NOW, _SAMPLES_LATER = 8, 3
@@ -32,6 +32,24 @@ class Line(NamedTuple):
     luck: float = 0.0
     """How much better than their average the dice have fallen on the way. `worth` leaves it out."""
     ended: bool = False
+    hasty: Line | None = None
+    """Where its last move began a set, which was finished in the quickest way."""
+
+
+_worth = attrgetter("worth")
+
+
+def _outlook(line: Line) -> Hashable:
+    """Lines that stand alike and face the same choice are taken for one."""
+    return line.worth, line.state.offered
+
+
+def distinct(lines: Iterable[Line], key: Callable[[Line], Hashable]) -> list[Line]:
+    """The first line for each key."""
+    found: dict[Hashable, Line] = {}
+    for line in lines:
+        found.setdefault(key(line), line)
+    return list(found.values())
 
 
 def standing(state: State, seat: int) -> float:
@@ -48,123 +66,159 @@ def standing(state: State, seat: int) -> float:
 
 
 class Planner:
-    """Plans for the seat that `root` asks."""
+    """Plans for the seat that `root` asks. Unless `careful`, it trusts one roll of the dice and polishes no set."""
 
     def __init__(self, root: State, stream: Stream, width: int, careful: bool = True) -> None:
         assert root.actor is not None
         self.root, self.stream, self.width, self.careful = root, stream, width, careful
         self.seat, self.turn = root.actor, root.v[slots.TURN]
         self.own_turn = self.turn > 0 and root.v[slots.CURRENT].ordinal == self.seat
-        self.dice = [slots.RANDOM_USES, *(die.slot for die in root.program.dice.values())]
+        self.rolls = itemgetter(slots.RANDOM_USES, *(die.slot for die in root.program.dice.values()))
+        self.work = 0
+        """How many moves it has tried."""
 
-    def lines(self) -> list[Line]:
+    def lines(self, start: Line | None = None) -> list[Line]:
         """Ways to play the rest of the turn, best first. Of equal ones, the shorter comes first."""
-        beam, ended = [Line(0.0, self.root, ())], []
-        for depth in range(_DEPTH):
-            found: dict[object, Line] = {}
-            for line in beam:
-                for child in self._children(line, _SAMPLES_LATER if depth else _SAMPLES_NOW):
-                    if child.ended:
-                        ended.append(child)
-                    else:  # lines that stand alike and face the same choice are taken for one
-                        found.setdefault((child.worth, child.state.offered), child)
-            beam = sorted(found.values(), key=_best_first)[: self.width]
+        beam, ended = [start or Line(0.0, self.root, ())], []
+        for _ in range(_DEPTH):
+            children = self._polished([child for line in beam for child in self._children(line)], self.width)
+            ended += [child for child in children if child.ended]
+            going = distinct([child for child in children if not child.ended], _outlook)
+            beam = sorted(going, key=_worth, reverse=True)[: self.width]
             if not beam:
                 break
-        return sorted(ended + beam, key=_best_first)
+        return sorted(ended + beam, key=_worth, reverse=True)
+
+    def alternatives(self) -> list[Line]:
+        """The best line, and each that leaves it at one decision and then does its best. Best first."""
+        line, found = Line(0.0, self.root, ()), []
+        for _ in range(_DEPTH):
+            if _is_picking(line.state):
+                children = self._sets(line)
+            else:
+                children = [other for child in self._children(line) for other in self._some_sets(child)]
+            children.sort(key=_worth, reverse=True)
+            whole = [(child if child.ended else self.lines(child)[0], child) for child in children[:_FIRST_PICKS]]
+            found += [each for each, _ in whole]
+            line = max(whole, key=lambda pair: pair[0].worth)[1]
+            if line.ended:
+                break
+        return sorted(found, key=_worth, reverse=True)
+
+    def _some_sets(self, line: Line) -> list[Line]:
+        """The best set, and the largest."""
+        if not line.hasty:
+            return [line]
+        sets = self._sets(line.hasty, to_the_end=True)
+        best = max(sets, key=_worth)
+        return [best] if best is sets[-1] else [best, sets[-1]]
 
     def _options(self, state: State, most: int) -> Sequence[Move]:
         """In a random order, which breaks ties; but to decline comes first."""
         moves = state.offered
         if moves[-1]._verb.role in ("skip", "done"):
-            return [moves[-1], *self.stream.shuffled(moves[:-1])[: most - 1]]
+            return [moves[-1], *(self.stream.shuffled(moves[:-1])[: most - 1] if len(moves) > 2 else moves[:-1])]
         return self.stream.shuffled(moves)[:most]
 
-    def _children(self, line: Line, samples: int) -> list[Line]:
+    def _children(self, line: Line) -> list[Line]:
         state = line.state
         if _is_picking(state):
-            return [self._best_set(line)]
-        children = []
+            return [max(self._sets(line), key=_worth)]
+        children, rolls = [], self.rolls(state.v)
         for move in self._options(state, _BRANCHES):
             child = self._after(line, move)
-            if self.careful and None in child.steps[len(line.steps) :] and self._rolled(state, child.state):
-                child = self._averaged(line, move, child, samples)
+            if self.careful and self.rolls(child.state.v) != rolls:
+                child = self._averaged(line, move, child)
             children.append(child)
         return children
 
-    def _averaged(self, line: Line, move: Move, child: Line, samples: int) -> Line:
+    def _polished(self, lines: list[Line], count: int) -> list[Line]:
+        """Best first, with the sets of the most promising chosen well."""
+        lines.sort(key=_worth, reverse=True)
+        for at, line in enumerate(lines[:count] if self.careful else ()):
+            if line.hasty:
+                lines[at] = max(self._sets(line.hasty, line), key=_worth)
+        return lines
+
+    def _averaged(self, line: Line, move: Move, child: Line) -> Line:
         """Judges a move by several rolls, so that the bot does not count on the one that it happened to imagine."""
         tries = [child]
-        for _ in range(samples - 1):
+        for _ in range((_SAMPLES_LATER if line.steps else _SAMPLES_NOW) - 1):
             again = line.state.clone()
             again.key = b"%d " % self.stream.number()
             tries.append(self._after(line._replace(state=again), move))
-        mean = sum(each.worth for each in tries) / samples
+        mean = sum(each.worth for each in tries) / len(tries)
         typical = min(tries, key=lambda each: abs(each.worth - mean))
-        return typical._replace(worth=mean, luck=typical.luck + typical.worth - mean)
+        return typical._replace(worth=mean, luck=typical.luck + typical.worth - mean, hasty=None)
 
-    def _rolled(self, before: State, after: State) -> bool:
-        old, new = before.v, after.v
-        return any(old[slot] != new[slot] for slot in self.dice)
-
-    def _after(self, line: Line, move: Move, finish_set: bool = False) -> Line:
-        """Plays a move, and on to the seat's next real choice. A set on the way is chosen well, or just finished."""
-        before = line.state
-        state, steps = before.clone(), [*line.steps, (before.offered, move)]
+    def _after(self, line: Line, move: Move, liking: dict[Move, float] | None = None) -> Line:
+        """Plays a move, and on to the seat's next real choice. A set on the way is finished as soon as it may be."""
+        before, seat, hasty = line.state, self.seat, None
+        state, steps, rolls = before.clone(), list(line.steps), self.rolls(before.v)
+        steps += [(before.offered, move)] * (len(before.offered) > 1 or not steps)
+        ended = True
         try:
             for _ in range(_FORCED):
                 state.apply(move)
-                if self._rolled(before, state):
+                self.work += 1
+                if (now := self.rolls(state.v)) != rolls:
+                    rolls = now
                     steps.append(None)
-                if self._is_past(state):
+                if state.is_over or state.v[slots.TURN] != self.turn:
                     break
                 moves = state.offered
-                if state.actor != self.seat:
+                if state.actor != seat:
+                    if not self.own_turn and (not self.turn or (state.site and state.site.actions)):
+                        break  # what was asked out of turn is settled
                     move = self._reply(state)
                     steps += [None] * (len(moves) > 1)
                 elif len(moves) == 1:
                     move = moves[0]
-                elif not _is_picking(state):
-                    return Line(standing(state, self.seat) - line.luck, state, tuple(steps), line.luck)
-                elif finish_set:
-                    move = moves[-1] if moves[-1]._verb.role == "done" else moves[0]
+                elif moves[0]._verb.role == "pick":
+                    if liking is None and hasty is None:
+                        hasty = Line(0.0, state.clone(), tuple(steps), line.luck)
+                    move = moves[-1] if moves[-1]._verb.role == "done" else _favourite(moves, liking)
                     steps.append((moves, move))
                 else:
-                    return self._best_set(Line(0.0, state, tuple(steps), line.luck))
-            return Line(standing(state, self.seat) - line.luck, state, tuple(steps), line.luck, True)
+                    ended = False
+                    break
+            return Line(standing(state, seat) - line.luck, state, tuple(steps), line.luck, ended, hasty)
         except RulelangError:
             return Line(FAULT, state, tuple(steps), 0.0, True)
 
-    def _best_set(self, line: Line) -> Line:
-        """Adds the best item for as long as that helps. Each is judged by the quickest way to finish the set."""
-        best = None
+    def _sets(self, line: Line, quickest: Line | None = None, to_the_end: bool = False) -> list[Line]:
+        """Tries each item as the first of a set, then adds items in that order of merit for as long as it helps."""
+        found, liking = [quickest] if quickest else [], {}
+        known = quickest and quickest.steps[len(line.steps)]
+        for move in self._options(line.state, _FIRST_PICKS):
+            if quickest and known and move is known[1]:
+                liking[move] = quickest.worth
+            else:
+                found.append(self._after(line, move, {}))
+                liking[move] = found[-1].worth
+        best = max(found, key=_worth)
+        first = _favourite(line.state.offered, liking)
+        if best.worth == FAULT or (liking.get(first, FAULT) < best.worth and not to_the_end):
+            return found
         while True:
-            state = line.state
-            moves = [move for move in self._options(state, _BRANCHES) if best is None or move._verb.role == "pick"]
-            worth, _, move, found = max(
-                ((found := self._after(line, move, finish_set=True)).worth, -at, move, found)
-                for at, move in enumerate(moves)
-            )
-            may_stop = state.offered[-1]._verb.role == "done"
-            if best is None or worth > best.worth:
-                best = found
-            elif may_stop:
-                return best
-            if move._verb.role != "pick" or worth == FAULT or len(found.steps) == len(line.steps) + 1:
-                return best
-            further = state.clone()
-            further.apply(move)
-            if further.actor != self.seat or further.site is not state.site or not _is_picking(further):
-                return best
-            line = Line(0.0, further, (*line.steps, (state.offered, move)), line.luck)
-
-    def _is_past(self, state: State) -> bool:
-        """Its own turn is over; or, out of turn, another seat has a free choice again."""
-        if state.is_over or state.v[slots.TURN] != self.turn:
-            return True
-        if self.own_turn or state.actor == self.seat:
-            return False
-        return not self.turn or bool(state.site and state.site.actions)
+            state = line.state.clone()
+            move = _favourite(state.offered, liking)
+            try:
+                state.apply(move)
+            except RulelangError:
+                return found
+            if state.actor != self.seat or state.site is not line.state.site or not _is_picking(state):
+                return found
+            if len(state.stack) != len(line.state.stack) or len(line.steps) > _DEPTH * _FORCED:
+                return found
+            step = ((line.state.offered, move),) * (len(line.state.offered) > 1)
+            line = Line(0.0, state, (*line.steps, *step), line.luck)
+            if state.offered[-1]._verb.role == "done" or len(state.offered) > 1:
+                found.append(self._after(line, _favourite(state.offered, liking), liking))
+                if found[-1].worth > best.worth:
+                    best = found[-1]
+                elif state.offered[-1]._verb.role == "done" and not to_the_end:
+                    return found
 
     def _reply(self, state: State) -> Move:
         """What another seat is expected to do: what is best for it at once."""
@@ -184,5 +238,7 @@ def _is_picking(state: State) -> bool:
     return state.offered[0]._verb.role == "pick"
 
 
-def _best_first(line: Line) -> float:
-    return -line.worth
+def _favourite(moves: Sequence[Move], liking: dict[Move, float] | None) -> Move:
+    if not liking:
+        return moves[0]
+    return max((move for move in moves if move._verb.role == "pick"), key=lambda move: liking.get(move, FAULT))

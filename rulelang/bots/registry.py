@@ -7,6 +7,7 @@ import re
 from rulelang.bots.custom import CustomBot
 from rulelang.bots.greedy import GreedyBot
 from rulelang.bots.protocol import Bot, Question
+from rulelang.bots.search import SearchBot
 from rulelang.bots.stream import TurnStreams
 from rulelang.diagnostics import Diagnostic, UsageError, nearest
 
@@ -34,7 +35,7 @@ def make_bot(name: str, seed: int, seat: int) -> Bot:
         if colon and not (re.fullmatch("[0-9]{1,7}", rest) and 1 <= int(rest) <= MOST_ITERATIONS):
             hint = f"give a number of iterations from 1 to {MOST_ITERATIONS:,}, as in `search:{ITERATIONS}`"
             raise UsageError(Diagnostic(f"there is no bot `{name[:100]}`", None, hint))
-        return GreedyBot(seed, seat, width=6)
+        return SearchBot(seed, seat, int(rest or ITERATIONS))
     if colon and first not in BOT_NAMES:
         return CustomBot(name, seed, seat)
     meant = nearest(first, BOT_NAMES)
