@@ -100,7 +100,7 @@ class Expressions:
             case t.Test():
                 return self._test(node)
             case t.Emptiness():
-                return self._any(self.list(node.operand), node.word == "is empty")
+                return self._emptiness(node)
             case t.Conditional():
                 condition, then = self.condition(node.condition), self.value(node.then, hint)
                 other = self.value(node.otherwise, then.type if hint is ty.ANY else hint)
@@ -212,16 +212,18 @@ class Expressions:
         return self._routine_call(routine, node)
 
     def _builtin(self, builtin: builtins.Builtin, node: t.Call) -> ir.Expr:
-        count = len(builtin.params)
-        if len(node.args) != count:
-            raise Problem(
-                f"`{node.name.text}` takes {count} argument{'s' * (count != 1)}, not {len(node.args)}", node.span
-            )
+        count, given = len(builtin.params), node.args
+        if builtin.optional and len(given) == count - 1:
+            given += (t.List(node.span, ()),)
+        if len(given) != count:
+            shape = ", ".join(str(param).replace(str(ty.ANY), "anything") for param in builtin.params)
+            message = f"`{node.name.text}` takes {count} argument{'s' * (count != 1)}, not {len(given)}"
+            raise Problem(message, node.span, f"it is {node.name.text}({shape})")
         if builtin.result is ty.NOTHING:
             self.changes(node, f"call `{node.name.text}`")
         args = []
         free: ty.Type = ty.ANY
-        for written, param in zip(node.args, builtin.params, strict=True):
+        for written, param in zip(given, builtin.params, strict=True):
             arg = self.pieces(written) if param is builtins.PIECES else self.expect(written, param)
             found = arg.type
             while isinstance(param, ty.ListOf) and isinstance(found, ty.ListOf):
@@ -409,6 +411,17 @@ class Expressions:
         return ir.prim("({0}[0] if {0} else {1})", values, blank, type=item)
 
     # Lists
+
+    def _emptiness(self, node: t.Emptiness) -> ir.Expr:
+        """A game may have an `empty` of its own, such as a member of an enum, and compare with it."""
+        own, negated = t.Name(node.span, "empty"), node.word == "is not empty"
+        if own.text in self.c.defined or self.scope.peek(own.text):
+            with self._subject(node.operand) as (value, finish):
+                if isinstance(value.type, ty.ListOf | ty.ZoneOf):
+                    return finish.of(self._any(op.listed(value), not negated))
+                same = self.same(value, own, node)
+                return finish.of(ir.negation(same) if negated else same)
+        return self._any(self.list(node.operand), not negated)
 
     def _any(self, values: ir.Expr, negated: bool) -> ir.Expr:
         if isinstance(values, ir.Loop) and values.word == "where":

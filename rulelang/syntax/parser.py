@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import lark
 from lark.parsers.lalr_analysis import Shift
@@ -17,14 +17,23 @@ from rulelang.syntax.builder import Builder
 from rulelang.syntax.lexer import RESERVED, Indenter, Line, SyntaxFault, Token, lines, scan
 from rulelang.syntax.mistakes import unexpected
 
+GRAMMAR_FILE = Path(__file__).with_name("grammar.lark")
 _BEFORE_COLON = {"one", "player", "given", "when"}
-_AFTER_NAME = {":", "=", "+=", "-=", ".", ",", ")", "]", "[", "("}
+_AFTER_NAME = {":", "=", "+=", "-=", ".", ",", ")", "]"}
 _ARTICLES = {"is a", "is an", "is not a", "is not an"}
 
 
-class _Grammar:
-    def __init__(self) -> None:
-        text = (Path(__file__).parent / "grammar.lark").read_text(encoding="utf-8")
+class _Reading(NamedTuple):
+    terminal: str
+    length: int
+    """In words."""
+
+
+_NAME = _Reading("NAME", 1)
+
+
+class Grammar:
+    def __init__(self, text: str) -> None:
         cache = cache_path("grammar", text + lark.__version__)
         self.lark = lark.Lark(
             text,
@@ -42,8 +51,38 @@ class _Grammar:
             first, *rest = phrase.split()
             self.phrases.setdefault(first, []).append((rest, phrase))
 
+    def readings(self, tokens: list[Token], at: int) -> list[_Reading]:
+        """What could start at this place in a line, the longest keyword first and a name last."""
+        if at == len(tokens):
+            return [_Reading("_NL", 1), _Reading("$END", 1)]
+        kind, value, _ = tokens[at]
+        if kind != "WORD":
+            return [_Reading(self.terminals.get(value, "?") if kind == "SIGN" else kind, 1)]
+        found = []
+        for rest, phrase in self.phrases.get(value, ()):
+            end = at + 1 + len(rest)
+            if rest and [token.value for token in tokens[at + 1 : end]] != rest:
+                continue
+            if phrase in _ARTICLES and (
+                end == len(tokens) or tokens[end].type != "WORD" or tokens[end].value in RESERVED
+            ):
+                continue
+            found.append(_Reading(self.terminals[phrase], end - at))
+        return [*found, _NAME]
 
-grammar = functools.cache(_Grammar)
+
+def _looks_like_name(tokens: list[Token], at: int) -> bool:
+    if at + 1 == len(tokens):
+        return False
+    word, following = tokens[at], tokens[at + 1]
+    if following.value in ("(", "["):
+        return following.span.column == word.span.end_column
+    return following.value in _AFTER_NAME and not (following.value in (":", ",") and word.value in _BEFORE_COLON)
+
+
+@functools.cache
+def grammar() -> Grammar:
+    return Grammar(GRAMMAR_FILE.read_text(encoding="utf-8"))
 
 
 class _Run:
@@ -54,61 +93,61 @@ class _Run:
         self.state: Any = self.grammar.lark.parse_interactive(start=start).parser_state
         self.table = self.state.parse_conf.states
 
-    def takes(self, terminal: str) -> bool:
-        """Whether the terminal could come next. The table alone says so too often, so follow its reductions."""
+    def takes(self, *terminals: str) -> bool:
+        """Whether the terminals could come next. The table alone says so too often, so follow its reductions."""
         stack = self.state.state_stack
         depth = len(stack)
         pushed: list[int] = []
         top = stack[-1]
-        while step := self.table[top].get(terminal):
-            if step[0] is Shift:
-                return True
-            for _ in step[1].expansion:
-                if pushed:
-                    pushed.pop()
-                else:
-                    depth -= 1
-            top = self.table[pushed[-1] if pushed else stack[depth - 1]][step[1].origin.name][1]
+        for terminal in terminals:
+            while (step := self.table[top].get(terminal)) and step[0] is not Shift:
+                for _ in step[1].expansion:
+                    if pushed:
+                        pushed.pop()
+                    else:
+                        depth -= 1
+                top = self.table[pushed[-1] if pushed else stack[depth - 1]][step[1].origin.name][1]
+                pushed.append(top)
+            if not step:
+                return False
+            top = step[1]
             pushed.append(top)
-        return False
+        return True
 
-    def keyword(self, tokens: list[Token], at: int) -> tuple[str, int] | None:
-        """The keyword that starts here and its length in words, if it is one."""
-        word = tokens[at].value
-        for rest, phrase in self.grammar.phrases[word]:
-            end = at + 1 + len(rest)
-            if rest and [token.value for token in tokens[at + 1 : end]] != rest:
-                continue
-            following = tokens[end] if end < len(tokens) else None
-            if phrase in _ARTICLES and (not following or following.type != "WORD" or following.value in RESERVED):
-                continue
-            if not self.takes(self.grammar.terminals[phrase]):
-                continue
-            if rest or word in RESERVED or not following or following.value not in _AFTER_NAME:
-                return phrase, end - at
-            if following.value in "([" and following.span.column > tokens[at].span.end_column:
-                return phrase, 1
-            if (following.value in ":," and word in _BEFORE_COLON) or not self.takes("NAME"):
-                return phrase, 1
-        return None
+    def word(self, tokens: list[Token], at: int) -> Token:
+        """A keyword where one fits, unless it is not reserved and what follows fits only a name."""
+        token = tokens[at]
+        fitting = [reading for reading in self.grammar.readings(tokens, at)[:-1] if self.takes(reading.terminal)]
+        if fitting and token.value not in RESERVED and self.takes("NAME"):
+            if _looks_like_name(tokens, at):
+                fitting.clear()
+            elif at or len(tokens) == 1 or tokens[1].type != "TEXT":  # `rule "pay"` is a mistake, not a card
+                fitting.append(_NAME)
+        if len(fitting) > 1:
+            fitting[0] = next((reading for reading in fitting if self.goes_on(reading, tokens, at)), fitting[0])
+        terminal, length = fitting[0] if fitting else _NAME
+        if length == 1:
+            return Token(terminal, token.value, token.span)
+        last = tokens[at + length - 1].span
+        return Token(terminal, self.grammar.spellings[terminal], Span(*token.span[:3], *last[3:]))
+
+    def goes_on(self, reading: _Reading, tokens: list[Token], at: int) -> bool:
+        following = self.grammar.readings(tokens, at + reading.length)
+        if following[0].length > 1 and tokens[at + reading.length].value in RESERVED:
+            following.pop()  # `for each` is never a name and a word
+        return any(self.takes(reading.terminal, then.terminal) for then in following)
 
     def feed_line(self, tokens: list[Token]) -> None:
         at, terminals, phrases = 0, self.grammar.terminals, self.grammar.phrases
         while at < len(tokens):
             token = tokens[at]
             kind, value, span = token
-            length = 1
             if kind == "SIGN":
                 token = Token(terminals.get(value, "?"), value, span)
             elif kind == "WORD":
-                if value in phrases and (found := self.keyword(tokens, at)):
-                    phrase, length = found
-                    end = tokens[at + length - 1].span
-                    token = Token(terminals[phrase], phrase, Span(*span[:3], *end[3:]) if length > 1 else span)
-                else:
-                    token = Token("NAME", value, span)
+                token = self.word(tokens, at) if value in phrases else Token("NAME", value, span)
             self.feed(token, tokens, at)
-            at += length
+            at += 1 + (token.value.count(" ") if kind == "WORD" else 0)
 
     def feed(self, token: Token, line: list[Token], at: int) -> Any:
         before = self.state.state_stack[:]
