@@ -1,0 +1,148 @@
+"""The engine's promises, as checks that hold for any game. Bundled games and generated ones go through them."""
+
+import json
+import random
+from collections import Counter
+
+import pytest
+
+from rulelang import RulelangError, replays
+from rulelang.diagnostics import IllegalMove
+from rulelang.engine.events import Seen
+from rulelang.testing.random_games import broken_invariant, misplaced
+
+
+def situation(state):
+    return state.actor, list(map(str, state.moves())), state.decisions, state.is_over, state.finished, state.winners
+
+
+def everything(state):
+    return json.dumps(state.view(None)), situation(state)
+
+
+def shown_to(state, seat):
+    return json.dumps(state.view(seat)), list(map(str, state.moves())) if state.actor == seat else None
+
+
+def pieces(state):
+    return Counter(piece for zone in state.program.all_zones for piece in state.v[zone.slot])
+
+
+def play_on(state, rng, count):
+    for _ in range(count):
+        if not state.is_over:
+            state.apply(rng.choice(state.moves()))
+
+
+def check_illegal_moves(state):
+    before = state.v[:], state.stack[:], situation(state), state.log_length
+    for move in ("no such move", "", None, 0, *(f"{move} x" for move in state.moves()[:1])):
+        with pytest.raises(IllegalMove):
+            state.apply(move)
+    assert (state.v, state.stack, situation(state), state.log_length) == before
+
+
+def check_clone(state, rng):
+    before, told = everything(state), state.log_length
+    first, second, seed = state.clone(), state.clone(), rng.random()
+    assert everything(first) == before
+    play_on(first, random.Random(seed), 6)
+    assert (everything(state), state.log_length) == (before, told)
+    play_on(second, random.Random(seed), 6)
+    assert everything(first) == everything(second)
+
+
+def check_resample(state, seat, rng):
+    before, shown = state.v[:], shown_to(state, seat)
+    other = state.resample(seat, rng.randrange(10**6))
+    assert shown_to(other, seat) == shown
+    assert other.actor == state.actor
+    assert pieces(other) == pieces(state) and not misplaced(other)
+    play_on(other, rng, 6)
+    assert not misplaced(other)
+    assert state.v == before
+
+
+def check_replay(state):
+    played = replays.play_back(replays.parse(replays.record(state), "game.replay"), state.game)
+    assert not played.problem and not played.warnings
+    assert everything(played.state) == everything(state)
+    assert played.state.log(None) == state.log(None)
+
+
+def check_game(game, players, seed, *, decisions, look_every):
+    """Plays one random game unlogged, logged, and through a clone at each decision. Gives the logged state."""
+    rng = random.Random(seed)
+    fast, told, cloned = (game.start(players, seed, log=log, max_decisions=decisions) for log in (False, True, False))
+    while True:
+        assert situation(fast) == situation(told) == situation(cloned)
+        assert fast.scores == told.scores == cloned.scores
+        assert not broken_invariant(fast)
+        if fast.decisions % look_every == look_every // 2 or fast.is_over:
+            assert everything(fast) == everything(told) == everything(cloned)
+            assert not misplaced(fast)
+            check_illegal_moves(told)
+            check_clone(rng.choice([fast, told]), rng)
+            for seat in {fast.actor or 0, rng.randrange(players)}:
+                check_resample(rng.choice([fast, told]), seat, rng)
+        if fast.is_over:
+            break
+        moves = fast.moves()
+        assert moves and len(set(moves)) == len(moves) and 0 <= fast.actor < players
+        at, cloned = rng.randrange(len(moves)), cloned.clone()
+        fast.apply(moves[at])
+        told.apply(str(moves[at]))
+        cloned.apply(cloned.moves()[at])
+    assert not fast.moves() and fast.actor is None
+    assert fast.finished or (fast.decisions == decisions and not fast.winners)
+    check_replay(told)
+    return told
+
+
+def _seen_in(value, bit, found):
+    if isinstance(value, Seen):
+        if value.seats & bit:
+            found.add(value.thing)
+    elif isinstance(value, tuple):
+        for item in value:
+            _seen_in(item, bit, found)
+
+
+def check_secrets(game, players, seed, decisions):
+    """Deals a game again with two cards swapped that a seat has never seen: it must be shown just the same.
+
+    This does not go through `resample`. Gives the number of such pairs of games that were compared.
+    """
+    rng, state, moves = random.Random(seed), game.start(players, seed, log=True), []
+    shuffles = lambda: [event.data for event in state.events if event.kind == "order"]  # noqa: E731
+    seen = [set() for _ in range(players)]
+    while True:
+        for seat in range(players):
+            seen[seat] |= {piece for piece in pieces(state) if state.v[piece.known] >> seat & 1}
+        if state.is_over or len(moves) == decisions:
+            break
+        moves.append(str(rng.choice(state.moves())))
+        state.apply(moves[-1])
+    compared = 0
+    for seat in range(players):
+        _seen_in(tuple(state.events), 1 << seat, seen[seat])
+        names = {piece.name for piece in seen[seat]}
+        pairs = []
+        for _, _, order in shuffles():
+            unseen = [piece for piece in order if piece.name not in names and not piece.has_twins]
+            pairs += [(a, b) for a in unseen[:3] for b in unseen[-2:] if a is not b and a.face.back == b.face.back]
+        for a, b in rng.sample(pairs, min(2, len(pairs))):
+            swap, outcomes = {a.name: b.name, b.name: a.name}, {}
+            for zone, _, order in shuffles():
+                outcomes.setdefault(zone.name, []).append([swap.get(piece.name, piece.name) for piece in order])
+            other = game.start(players, seed, log=True, outcomes=outcomes)
+            try:
+                for move in moves:
+                    head, _, name = move.partition(" ")
+                    other.apply(f"{head} {swap[name]}" if name in swap else move)
+            except RulelangError:  # its holder could not have made the same moves with the other card
+                continue
+            assert shown_to(other, seat) == shown_to(state, seat)
+            assert other.log(seat) == state.log(seat)
+            compared += 1
+    return compared
