@@ -16,10 +16,16 @@ def evaluate(
     c: Context,
     expr: ir.Expr,
     span: Span,
-    env: Mapping[ir.Var, Any] = {},
+    given: Mapping[ir.Var, Any] = {},
     field: Callable[[Any, Field], Any] | None = None,
 ) -> Any:
     """`field` reads a field as it starts."""
+
+    env = dict(given)
+
+    def holds(node: ir.Loop, item: object) -> Any:
+        env[node.var] = item
+        return value(node.body)
 
     def value(node: ir.Expr) -> Any:
         match node:
@@ -36,6 +42,8 @@ def evaluate(
                 return left if bool(left) == (node.word == "or") else value(node.right)
             case ir.Cond():
                 return value(node.then if value(node.condition) else node.otherwise)
+            case ir.Loop(word="where") if not any(isinstance(inner, ir.Loop) for inner in ir.walk([node.body])):
+                return tuple(item for item in value(node.source) if holds(node, item))
             case ir.Every() if node.kind.is_enum:
                 return tuple(c.program.members[node.kind])
             case ir.Get() if field and not node.key:

@@ -78,7 +78,7 @@ class Expressions:
             case t.Number():
                 return ir.Const(ty.NUMBER, node.value)
             case t.Literal():
-                return _LITERALS.get(node.word) or names.pronoun(node, self.scope)
+                return _LITERALS.get(node.word) or names.pronoun(self.c, node, self.scope)
             case t.Call():
                 return self.call(node)
             case t.Binary():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from rulelang.check import builtins
 from rulelang.check.context import Context, Problem, Scope, article
@@ -14,6 +15,14 @@ from rulelang.model.table import Die, Field, Thing, ZoneDef
 from rulelang.syntax import tree as t
 
 Member = Field | ZoneDef
+
+
+class Unknown(NamedTuple):
+    """What was in reach of a name that means nothing. An editor offers these."""
+
+    owners: list[ty.Type]
+    """The types whose fields could stand there."""
+    names: list[ir.Var]
 
 
 def own_member(c: Context, kind: ty.Kind, name: str) -> Member | None:
@@ -63,6 +72,7 @@ def member(c: Context, thing: ir.Expr, name: t.Name, *, narrower: bool) -> ir.Ex
 def attribute(c: Context, thing: ir.Expr, name: t.Name) -> ir.Expr:
     if found := member(c, thing, name, narrower=True):
         return found
+    c.refer(name.span, Unknown([thing.type], []))
     hint = suggest(name.text, member_names(c, thing.type))
     if name.text in c.program.routines:
         hint = f"it is called with brackets: {name.text}(...)"
@@ -149,6 +159,8 @@ def lookup(c: Context, name: t.Name, scope: Scope) -> ir.Expr:
     if found := resolve(c, name, scope):
         return found
     text, program = name.text, c.program
+    owners = [*scope.items, *filter(None, [scope.peek("this")])]
+    c.refer(name.span, Unknown([v.type for v in owners], [v for n in scope.visible() if (v := scope.peek(n))]))
     if text in program.routines or text in builtins.FUNCTIONS:
         routine = program.routines.get(text)
         params = ", ".join(param.name for param in routine.params) if routine else "..."
@@ -160,16 +172,16 @@ def lookup(c: Context, name: t.Name, scope: Scope) -> ir.Expr:
         raise Problem(f"`{text}` is not known before the game starts", name.span, "use numbers, settings and names")
     if text in program.faces:
         raise Problem("a card's name goes in quotes", name.span, f'write "{text}"')
-    owners = [*scope.items, *filter(None, [scope.peek("this")])]
     known = [*scope.visible(), *c.defined, *builtins.NAMES, *(n for v in owners for n in member_names(c, v.type))]
     known += [value.name for value in program.routines.values() if scope.items and value.sort == "value"]
     raise Problem(f"nothing here is called `{text}`", name.span, suggest(text, known))
 
 
-def pronoun(node: t.Literal, scope: Scope) -> ir.Expr:
+def pronoun(c: Context, node: t.Literal, scope: Scope) -> ir.Expr:
     """`me`, `this` or `it`."""
     var = (scope.items[-1] if scope.items else None) if node.word == "it" else scope.find(node.word)
     if var:
+        c.refer(node.span, var)
         return ir.local(var)
     if node.word == "it":
         raise Problem("there is no `it` here", node.span, "`it` is the item in `where`, `total` and the like")

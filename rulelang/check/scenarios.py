@@ -17,7 +17,14 @@ from rulelang.model.operations import spell
 from rulelang.model.program import Display, Scenario, ScenarioLine
 from rulelang.syntax import tree as t
 
-_HINTS: dict[str, ty.Type] = {"at": ty.SPACE, "colour": ty.TEXT, "name": ty.ANY, "x": ty.NUMBER, "y": ty.NUMBER}
+_HINTS: dict[str, ty.Type] = {
+    "at": ty.SPACE,
+    "colour": ty.TEXT,
+    "name": ty.ANY,
+    "symbol": ty.TEXT,
+    "x": ty.NUMBER,
+    "y": ty.NUMBER,
+}
 
 
 def formula(c: Context, title: str, node: t.Node, value: ir.Expr, params: list[ir.Var] | None = None) -> ir.Proc:

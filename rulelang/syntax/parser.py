@@ -156,9 +156,11 @@ class _Run:
                 return self.state.feed_token(token, token.type == "$END")
             except lark.UnexpectedToken:
                 self.state.state_stack[:] = before
-        spell = self.grammar.spellings
-        expected = {spell.get(name, name) for name in self.table[before[-1]] if name.isupper() and self.takes(name)}
-        raise unexpected(token, line, at, expected)
+        raise unexpected(token, line, at, self.expected())
+
+    def expected(self) -> set[str]:
+        spell, row = self.grammar.spellings, self.table[self.state.state_stack[-1]]
+        return {spell.get(name, name) for name in row if name.isupper() and self.takes(name)}
 
 
 def _after(token: Token) -> Span:
@@ -185,27 +187,44 @@ def _definitions(source: Source) -> list[list[Line]]:
     return groups
 
 
-def _parse_definition(group: list[Line], indenter: Indenter) -> t.Nodes:
-    run = _Run("file")
+def _feed_lines(run: _Run, group: list[Line], indenter: Indenter) -> None:
+    """All but the end of the last line."""
     indenter.levels = [0]
     last: list[Token] = []
     for indent, tokens, fault in group:
+        if last:
+            run.feed(Token("_NL", "", _after(last[-1])), last, len(last))
         if fault:
             raise fault
+        start = (tokens or last)[0].span
         if sum(token.value == ":" for token in tokens) > limits.NESTING:
-            raise SyntaxFault(
-                f"blocks are nested more than {limits.NESTING} deep", tokens[0].span, "make a rule of some"
-            )
-        if (shifts := indenter.shift(indent, tokens[0].span)) != ["_INDENT"] and last and last[-1].value == ":":
+            raise SyntaxFault(f"blocks are nested more than {limits.NESTING} deep", start, "make a rule of some")
+        if (shifts := indenter.shift(indent, start)) != ["_INDENT"] and last and last[-1].value == ":":
             run.feed(Token("_DEDENT", "", last[-1].span), last, len(last))
         for shift in shifts:
-            run.feed(Token(shift, "", tokens[0].span), last, len(last))
+            run.feed(Token(shift, "", start), last, len(last))
         run.feed_line(tokens)
-        run.feed(Token("_NL", "", _after(tokens[-1])), tokens, len(tokens))
         last = tokens
+
+
+def _parse_definition(group: list[Line], indenter: Indenter) -> t.Nodes:
+    run, last = _Run("file"), group[-1].tokens
+    _feed_lines(run, group, indenter)
+    run.feed(Token("_NL", "", _after(last[-1])), last, len(last))
     for _ in indenter.levels[1:]:
         run.feed(Token("_DEDENT", "", last[-1].span), last, len(last))
     return cast(t.Nodes, run.feed(Token("$END", "", last[-1].span), last, len(last))[1])
+
+
+def expected_after(definition: list[Line]) -> set[str]:
+    """What could come next in a definition's last line, which may be empty: spellings, NAME, NUMBER, TEXT or _NL.
+
+    Raises SyntaxFault.
+    """
+    run = _Run("file")
+    if definition[0].tokens:
+        _feed_lines(run, definition, Indenter())
+    return run.expected()
 
 
 def parse_leniently(source: Source) -> tuple[t.File, list[Diagnostic]]:

@@ -36,18 +36,53 @@ def may_belong(name: str, card: t.Card) -> bool:
 
 
 def single_out(card: t.Card, pattern: t.Text, values: tuple[t.Expr, ...]) -> t.Nodes:
-    """The same cards as smaller families, of which one has that card alone, under its plain name."""
+    """The same cards in the same order, as smaller families, of which one has that card alone, under its plain name."""
     before, own, after = split_off(card, pattern.plain)
     assert isinstance(own, t.Card) and own.family
-    fixed = [evolve(b, source=t.List(b.source.span, (value,))) for b, value in zip(own.family, values, strict=True)]
-    others = []
-    for at, binding in enumerate(own.family):
-        rest = t.Binary(binding.source.span, binding.source, "-", fixed[at].source)
-        family = (*fixed[:at], evolve(binding, source=rest), *own.family[at + 1 :])
-        others.append(evolve(own, family=family, members=copy(own.members)))
+    family = own.family
+    fixed = [evolve(b, source=t.List(b.source.span, (value,))) for b, value in zip(family, values, strict=True)]
+
+    def others(at: int, side: str) -> t.Card:
+        binding = evolve(family[at], source=_beside(family[at].source, side, values[at]))
+        return evolve(own, family=(*fixed[:at], binding, *family[at + 1 :]), members=copy(own.members))
+
+    before += tuple(others(at, "<") for at in range(len(fixed)))
+    after = (*(others(at, ">") for at in reversed(range(len(fixed)))), *after)
     spelt = {binding.name.text: _spelling(value) for binding, value in zip(fixed, values, strict=True)}
     name = "".join(part if isinstance(part, str) else spelt[part.span.text] for part in pattern.parts)
-    return (*before, *others, evolve(own, names=(t.Text(pattern.span, (name,)),), family=tuple(fixed)), *after)
+    return (*before, evolve(own, names=(t.Text(pattern.span, (name,)),), family=tuple(fixed)), *after)
+
+
+def _beside(source: t.Expr, side: str, value: t.Expr) -> t.Expr:
+    """The values before or after one. Those of an enum or a range stay a formula, since either may yet change."""
+    span = source.span
+    if _is_written_out(source):
+        listed = _values(source, ())
+        at = list(map(_spelling, listed)).index(_spelling(value))
+        part = listed[:at] if side == "<" else listed[at + 1 :]
+        return t.List(span, tuple(part)) if part else t.Binary(span, t.List(span, (value,)), "-", value)
+    return t.Query(span, _unbounded(source, side), "where", t.Binary(span, t.Literal(span, "it"), side, value))
+
+
+def _is_written_out(source: t.Expr) -> bool:
+    while isinstance(source, t.Binary) and source.word == "-":
+        source = source.left
+    return isinstance(source, t.List)
+
+
+def _bound(source: t.Expr) -> t.Binary | None:
+    """The condition of `L where it < X` or `L where it > X`."""
+    match source:
+        case t.Query(word="where", body=t.Binary(left=t.Literal(word="it"), word="<" | ">") as bound):
+            return bound
+    return None
+
+
+def _unbounded(source: t.Expr, side: str) -> t.Expr:
+    if not isinstance(source, t.Query) or not (bound := _bound(source)):
+        return source
+    inner = _unbounded(source.source, side)
+    return inner if bound.word == side else evolve(source, source=inner)
 
 
 def _spelling(value: t.Expr) -> str:
@@ -66,6 +101,10 @@ def _values(source: t.Expr, items: t.Nodes) -> list[t.Expr]:
         taken = source.right
         gone = set(map(_spelling, taken.items if isinstance(taken, t.List) else (taken,)))
         return [value for value in _values(source.left, items) if _spelling(value) not in gone]
+    if isinstance(source, t.Query) and (bound := _bound(source)) and not _is_written_out(source.source):
+        found = _values(source.source, items)
+        if (limit := _spelling(bound.right)) in (spelt := list(map(_spelling, found))):
+            return found[: spelt.index(limit)] if bound.word == "<" else found[spelt.index(limit) + 1 :]
     if isinstance(source, t.Binary) and source.word == "to":
         ends = [_number(end, items) for end in (source.left, source.right)]
         if ends[0] is not None and ends[1] is not None:

@@ -14,7 +14,7 @@ from rulelang.variants.change import change
 from rulelang.variants.definitions import CARDS, ROUTINES, Found, names_of, shape, sort_of, split_off
 from rulelang.variants.draft import Draft, Layer, Repeated, a, fault
 from rulelang.variants.leftovers import forget_other_tables
-from rulelang.variants.removal import remove, remove_path
+from rulelang.variants.removal import remove, remove_path, remove_whenever
 from rulelang.variants.steps import add_step, move_step
 from rulelang.variants.texts import warn_of_stale_texts
 
@@ -23,6 +23,7 @@ _VARIANT_LINES = {
     t.Replace: "replace",
     t.Remove: "remove",
     t.RemovePath: "remove",
+    t.RemoveWhenever: "remove",
     t.Change: "change",
     t.AddStep: "add step",
     t.MoveStep: "move step",
@@ -79,6 +80,8 @@ def _apply(draft: Draft, statement: t.Node) -> None:
             remove(draft, statement)
         case t.RemovePath():
             remove_path(draft, statement)
+        case t.RemoveWhenever():
+            remove_whenever(draft, statement)
         case t.Change():
             change(draft, statement)
         case t.AddStep():

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import pairwise
 
-from rulelang.diagnostics import suggest
+from rulelang.diagnostics import nearest, suggest
 from rulelang.syntax import tree as t
 from rulelang.variants.change import player_block, remove_member
-from rulelang.variants.definitions import CARDS, ROUTINES, Found, split_off
+from rulelang.variants.definitions import CARDS, ROUTINES, Found, shape, split_off
 from rulelang.variants.draft import Draft, fault
 from rulelang.variants.leftovers import cut_paths, forget
 
@@ -46,7 +47,26 @@ def _remove_hooks(draft: Draft, target: t.Name | t.Text) -> None:
         otherwise = f'a card loses its own with `change "Card": no longer {name}`'
         hint = suggest(name, (hook.event.name.text for hook in hooks), otherwise)
         raise fault(f"the game has no hook on `{name}`", target.span, hint)
-    for hook in gone:
+    _drop_hooks(draft, gone)
+
+
+def remove_whenever(draft: Draft, line: t.RemoveWhenever) -> None:
+    """A `whenever` at the top level goes by its condition."""
+    hooks = [item for item in draft.items if isinstance(item, t.Whenever)]
+    gone = [hook for hook in hooks if shape(hook.condition) == shape(line.condition)]
+    written = " ".join(line.condition.span.text.split()) if line.condition else ""
+    draft.claim((f"the hook `whenever {written}`",), line)
+    if not gone:
+        known = [" ".join(hook.condition.span.text.split()) for hook in hooks]
+        hint = 'a card loses its own with `change "Card": no longer whenever`'
+        if known:
+            hint = f"copy its condition, as in `remove whenever {nearest(written, known) or known[0]}`"
+        raise fault("the game has no such `whenever`", line.span, hint)
+    _drop_hooks(draft, gone)
+
+
+def _drop_hooks(draft: Draft, hooks: Sequence[t.Hook]) -> None:
+    for hook in hooks:
         draft.swap(hook, hook, ())
         draft.record("remove", Found("", hook), hook, None)
 

@@ -54,6 +54,26 @@ def test_cards_of_a_family_change_alone(merged):
     }
 
 
+@pytest.mark.parametrize("source", ["1 to 90", "[7, 90, 2, 45, 1]", "[7, 3, 90, 2, 45, 1] - 3", "(1 to 90) - [3, 4]"])
+def test_changing_cards_of_a_family_keeps_its_order(source, merged):
+    family = f'Unit "{{side}} {{n}}" for each side in Faction, n in {source}\n'
+    changes = [f'change "{side} {n}": cost: 9' for n in (45, 1, 90, 2, 7) for side in ("crows", "wolves")]
+    plain, changed = merged(family), merged(family + "\n".join(changes))
+    assert [thing.name for thing in changed.things] == [thing.name for thing in plain.things]
+    assert [cost(changed, name) for name in ("crows 2", "sea dogs 2")] == [9, 1]
+
+
+def test_every_card_of_a_long_family_can_change(merged):
+    changes = "".join(f'change "No. {n}": cost: {n}\n' for n in range(1, 81))
+    assert cost(merged('Unit "No. {n}" for each n in 1 to 80\n' + changes), "No. 80") == 80
+
+
+def test_one_whenever_is_removed_by_its_condition(merged):
+    hooks = "whenever day > 5: day = 0\nwhenever day < 0: day = 0\n"
+    kept = merged(hooks + "remove whenever (day>5)").whenever.hooks
+    assert [hook.span.text for hook in kept] == ["whenever day < 0: day = 0"]
+
+
 def test_a_family_still_grows_with_its_enum_after_one_card_has_changed(merged):
     program = merged('change "crows recruit 1": cost: 9\nchange Faction: add foxes')
     assert [cost(program, f"{faction} recruit 1") for faction in ("crows", "foxes")] == [9, 1]

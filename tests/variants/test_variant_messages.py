@@ -36,6 +36,8 @@ ONE_VARIANT = [
     "kind Spy:\n    cost = 1\nremove cost",
     "remove Unit.kost",
     "remove hooks on price",
+    "remove whenever day > 1",
+    "whenever day > 5: day = 0\nremove whenever",
     'remove scenario "a guard costs 3"',
     'remove "Guard"\nchange "Guard": cost: 1',
     'remove path "Ash" to "Cedar"',
