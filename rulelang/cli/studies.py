@@ -1,0 +1,237 @@
+"""What `simulate`, `compare`, `sweep` and `balance` share: their options, the run with its progress, and the output."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+from attrs import frozen
+
+from rulelang import extras, files, limits
+from rulelang.bots import make_bot
+from rulelang.cli import output
+from rulelang.cli.options import json_option, players_option, rules_options, seating, seats_option, seed_option
+from rulelang.diagnostics import Diagnostic, RulelangError, UsageError
+from rulelang.engine import Game
+from rulelang.lab.reports.layout import Document, Section, duration
+from rulelang.lab.running import Ledger, WorkLost, cores, run_here
+from rulelang.lab.seating import Seating
+from rulelang.lab.study import Study
+
+_SUFFIXES = (".html", ".csv", ".json")
+_MOST_JOBS = 256
+_FORECAST_AFTER, _WORTH_A_FORECAST = 3, 15
+"""In seconds."""
+
+
+@frozen
+class Run:
+    """How a study was asked to run."""
+
+    games: int | None
+    players: int | None
+    seats: tuple[str, ...]
+    seed: int | None
+    fixed_seats: bool
+    max_decisions: int
+    jobs: int | None
+    cluster: str | None
+    outputs: tuple[Path, ...]
+    as_json: bool
+
+    def seating(self, game: Game) -> Seating:
+        bots = seating(game, self.players, self.seats, "greedy")
+        for name in dict.fromkeys(bots):
+            make_bot(name, 0, 0)
+        return Seating(tuple(bots), 1 if self.seed is None else self.seed, not self.fixed_seats, self.max_decisions)
+
+
+def _games(_context: click.Context, _option: click.Parameter, games: int | None) -> int | None:
+    if games is not None and not 1 <= games <= limits.LARGEST:
+        raise click.BadParameter("play at least 1 game" if games < 1 else "that is too many games")
+    return games
+
+
+def study_options(games_help: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Adds the rules, as `rules`, and the options of a run, as `run`."""
+    options = [
+        click.option("--games", type=int, callback=_games, metavar="N", help=games_help),
+        players_option,
+        seats_option,
+        seed_option,
+        click.option("--fixed-seats", is_flag=True, help="Leave bots in their seats, and let them pick their groups."),
+        click.option(
+            "--max-decisions",
+            type=click.IntRange(1, limits.REPLAY_MOVES),
+            default=limits.DECISIONS,
+            metavar="N",
+            help=f"Give up a game as unfinished after N decisions: {limits.DECISIONS:,}.",
+        ),
+        click.option("--jobs", type=click.IntRange(1, _MOST_JOBS), metavar="N", help="Processes: one for each core."),
+        click.option("--cluster", metavar="ADDRESS", help="Play on the Dask scheduler at this address."),
+        click.option(
+            "-o",
+            "--output",
+            "outputs",
+            multiple=True,
+            type=click.Path(dir_okay=False, path_type=Path),
+            help="Also write a .html report, a .csv or a .json. Repeatable.",
+        ),
+        json_option,
+    ]
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(command)
+        def call(**given: Any) -> Any:
+            run = Run(*(given.pop(name) for name in Run.__match_args__))
+            return command(run=run, **given)
+
+        return rules_options(functools.reduce(lambda inner, option: option(inner), reversed(options), call))
+
+    return decorate
+
+
+def check_outputs(run: Run, suffixes: tuple[str, ...] = _SUFFIXES) -> None:
+    """Finds out before the games are played that their results could not be kept."""
+    for path in run.outputs:
+        if path.suffix.lower() not in suffixes:
+            raise UsageError(
+                Diagnostic(f"cannot tell what to write to {path}", hint=f"end it in {' or '.join(suffixes)}")
+            )
+        if not path.parent.is_dir():
+            raise UsageError(f"cannot write {path}: there is no folder {path.parent}")
+        if path.suffix.lower() == ".html":
+            for module in ("jinja2", "matplotlib"):
+                extras.require(module, "report", "writing a report")
+
+
+def conduct(
+    study: Study, run: Run, games: int, describe: Callable[[Mapping[str, Any]], Document], advice: str = ""
+) -> None:
+    """Plays, shows and writes. `advice` follows if any game did not finish, with the number of one for `{game}`."""
+    check_outputs(run)
+    if run.cluster is not None and run.jobs:
+        raise UsageError("--jobs is for this machine and --cluster for others: give one of them")
+    stopped: BaseException | None = None
+    with _progress(run.games or games) as show:
+        ledger = Ledger(run.games or games, show)
+        try:
+            if run.cluster is None:
+                run_here(study, ledger, run.jobs or cores())
+            else:
+                from rulelang.lab.cluster import run_on_cluster
+
+                run_on_cluster(study, ledger, run.cluster)
+            if ledger.failure:
+                raise ledger.failure[1]
+        except (KeyboardInterrupt, WorkLost) as error:
+            if not ledger.tally.games:
+                raise
+            stopped = error
+    tally = ledger.tally
+    data = {"partial": tally.games < ledger.games, "planned": ledger.games, **study.report(tally)}
+    deliver(data, describe(data), run)
+    troubled = sorted((sort, *min(found.items())) for (sort, _), found in tally.examples.items() if found)
+    if troubled and troubled[0][0] == "errors":
+        output.echo(f"\nIn game {troubled[0][1]}:", err=True)
+        output.print_diagnostics([troubled[0][2]])
+    if troubled and advice:
+        output.echo(advice.replace("{game}", str(troubled[0][1])), err=True)
+    if isinstance(stopped, RulelangError):
+        output.report(stopped)
+    if stopped or any(sort == "errors" for sort, _, _ in troubled):
+        raise SystemExit(130 if isinstance(stopped, KeyboardInterrupt) else 1)
+
+
+@contextlib.contextmanager
+def _progress(games: int) -> Iterator[Callable[[Ledger], None]]:
+    """A bar on a terminal. Wherever the output goes, a long run says early how long it will take."""
+    start, told = time.monotonic(), False
+    with contextlib.ExitStack() as stack:
+        bar = None
+        if sys.stderr.isatty():
+            from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+            columns, console = (BarColumn(), MofNCompleteColumn(), "{task.description}"), output.console(stderr=True)
+            bar = Progress(*columns, console=console, transient=True, refresh_per_second=2, redirect_stdout=False)
+            task = stack.enter_context(bar).add_task("starting", total=games)
+
+        def show(ledger: Ledger) -> None:
+            nonlocal told
+            spent, done = time.monotonic() - start, ledger.tally.games
+            if not told and spent > _FORECAST_AFTER and (done >= 4 * ledger.workers or spent > 3 * _FORECAST_AFTER):
+                told = True
+                if ledger.seconds_left > _WORTH_A_FORECAST:
+                    forecast = f"This will take about {duration(spent + ledger.seconds_left)}."
+                    say = bar.console.print if bar else functools.partial(output.echo, err=True)
+                    say(f"{forecast} Ctrl-C gives the results so far.")
+            if bar:
+                bar.update(task, completed=done, description=f"about {duration(ledger.seconds_left)} left")
+
+        yield show
+
+
+def deliver(data: dict[str, Any], document: Document, run: Run) -> None:
+    """Writes the files, and shows the result even if one of them cannot be written."""
+    failures: list[Diagnostic] = []
+    for path in run.outputs:
+        try:
+            files.write_whole(path, _content(path.suffix.lower(), data, document))
+            output.echo(f"Wrote {path}.", err=True)
+        except RulelangError as error:
+            failures += error.diagnostics
+    if run.as_json:
+        output.print_json(data)
+    else:
+        _print(document)
+    if failures:
+        output.print_diagnostics(failures)
+        raise SystemExit(1)
+
+
+def _content(suffix: str, data: dict[str, Any], document: Document) -> str:
+    if suffix == ".html":
+        from rulelang.lab.reports.page import page
+
+        return page(document)
+    if suffix == ".csv":
+        from rulelang.lab.reports.rows import as_csv
+
+        return as_csv(data)
+    return json.dumps(data, indent=2) + "\n"
+
+
+def _print(document: Document) -> None:
+    output.heading(document.title)
+    output.echo(document.subtitle)
+    for notice in document.notices:
+        output.echo(notice, colour="yellow")
+    shown = [section for section in document.sections if section.brief != 0]
+    for section in shown:
+        output.echo()
+        output.heading(section.title)
+        _print_table(section)
+        for sentence in section.text:
+            output.echo(click.wrap_text(sentence, 100, "  ", "  "))
+    if any(len(section.rows) > (section.brief or len(section.rows)) for section in shown):
+        output.echo("\nFor whole tables and charts, add -o report.html")
+
+
+def _print_table(section: Section) -> None:
+    from rich.cells import cell_len
+
+    rows = [section.head, *section.rows[: section.brief]] if section.rows else []
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        cells = [cell + gaps[at] if at in section.words else gaps[at] + cell for at, cell in enumerate(row)]
+        output.echo(("  " + "  ".join(cells)).rstrip(), colour="bright_black" if row is section.head else None)
+    if len(section.rows) >= len(rows) > 0:
+        output.echo(f"  and {len(section.rows) - len(rows) + 1:,} more")

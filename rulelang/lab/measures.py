@@ -1,0 +1,122 @@
+"""The numbers that one game gives. Each is a numerator and a denominator, to be summed over games."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from rulelang import limits
+from rulelang.engine import State
+from rulelang.lab.playing import Played
+from rulelang.lab.seating import group_of
+from rulelang.lab.tally import Key, Tally
+from rulelang.lab.watching import Watcher, action_name
+from rulelang.model import ir, slots
+from rulelang.model import types as ty
+from rulelang.model.program import Program
+
+Measures = dict[Key, tuple[int, int]]
+WIN = math.lcm(*range(1, limits.PLAYERS + 1))
+"""One win, which any number of players can share in whole numbers."""
+BOT, RULES = "bot", "(the rules)"
+
+
+def shares(state: State) -> list[int]:
+    winners = state.winners
+    return [WIN // len(winners) if seat in winners else 0 for seat in range(len(state.v[slots.EVERYONE]))]
+
+
+def leads(scores: list[int]) -> list[int]:
+    """Each seat's score less the best of the others'."""
+    return [score - max(scores[:seat] + scores[seat + 1 :], default=0) for seat, score in enumerate(scores)]
+
+
+def line_up(played: Played) -> dict[str, list[str]]:
+    """For each group, its value in each seat."""
+    state = played.state
+    seats = range(len(state.v[slots.EVERYONE]))
+    groups = {group: [group_of(state, group, seat) for seat in seats] for group in state.program.groups}
+    return {BOT: [*played.bots, *[RULES] * (len(seats) - state.players)]} | groups
+
+
+def action_names(program: Program) -> list[str]:
+    routines = (*program.routines.values(), *program.unnamed)
+    return sorted({action_name(routine) for routine in routines if routine.sort == "action"})
+
+
+def measure(played: Played, watcher: Watcher) -> Measures:
+    found: Measures = {(status,): (played.status == status, 1) for status in ("unfinished", "errors")}
+    if played.status == "finished":
+        for key, amount, of in _of_finished(played, watcher):
+            before = found.get(key, (0, 0))
+            found[key] = before[0] + amount, before[1] + of
+    return found
+
+
+def _of_finished(played: Played, watcher: Watcher) -> Iterator[tuple[Key, int, int]]:
+    state = played.state
+    scores, wins, groups = state.scores, shares(state), line_up(played)
+    for seat, (score, win) in enumerate(zip(scores, wins, strict=True)):
+        yield ("seat", f"P{seat + 1}", "win_rate"), win, WIN
+        yield ("seat", f"P{seat + 1}", "score"), score, 1
+        yield ("score",), score, 1
+        for group, values in groups.items():
+            yield ("group", group, values[seat], "win_rate"), win, WIN
+            yield ("group", group, values[seat], "score"), score, 1
+    yield ("margin",), max(leads(scores)), 1
+    yield ("draws",), len(scores) > 1 and len(set(wins)) == 1, 1
+    yield ("decisions",), state.decisions, 1
+    yield ("turns",), state.v[slots.TURN], 1
+    if (leader := _leader_at_half_time(watcher.standings)) is not None:
+        yield ("comebacks",), WIN - wins[leader], WIN
+
+
+def _leader_at_half_time(standings: list[tuple[int, list[int]]]) -> int | None:
+    """Whoever is alone ahead once half the turns are over; or half the decisions, in a game without turns."""
+    if not standings or len(standings[0][1]) < 2:
+        return None
+    turns = standings[-1][0]
+    scores = next(s for turn, s in standings if turn > turns // 2) if turns > 1 else standings[len(standings) // 2][1]
+    return scores.index(max(scores)) if scores.count(max(scores)) == 1 else None
+
+
+def match_ups(played: Played) -> Measures:
+    """For two values of a group: how often the first finished ahead of the second. Level counts as half."""
+    ranks = list(zip(shares(played.state), played.state.scores, strict=True))
+    ranks = [(win, 0 if win else score) for win, score in ranks]
+    found: Measures = {}
+    for group, values in line_up(played).items():
+        for mine, rank in zip(values, ranks, strict=True):
+            for theirs, other in zip(values, ranks, strict=True):
+                if mine != theirs:
+                    ahead, of = found.get((group, mine, theirs), (0, 0))
+                    found[group, mine, theirs] = ahead + (rank > other) + (rank >= other), of + 2
+    return found
+
+
+def score_parts(program: Program) -> dict[str, ir.Proc]:
+    """The values of one player that `score` is worked out from, if there are several."""
+    calls = [node.routine for node in ir.walk(program.routines["score"].body.body) if isinstance(node, ir.Call)]
+    parts = {
+        routine.name: routine.entry
+        for routine in calls
+        if routine.entry and routine.result is ty.NUMBER and [p.type for p in routine.params] == [ty.PLAYER]
+    }
+    return parts if len(parts) > 1 else {}
+
+
+def note_status(tally: Tally, number: int, played: Played, arm: str = "") -> None:
+    tally.counts[played.status, arm] += 1
+    if played.error:
+        tally.remember(("errors", arm), number, played.error)
+    elif not played.state.finished:
+        tally.remember(("unfinished", arm), number)
+
+
+def status_json(tally: Tally, arm: str = "") -> dict[str, object]:
+    errors = tally.examples.get(("errors", arm), {})
+    return {
+        **{status: tally.counts[status, arm] for status in ("finished", "unfinished", "errors")},
+        "unfinished_games": list(tally.examples.get(("unfinished", arm), ())),
+        "error_games": [{"game": number, **error.to_json()} for number, error in errors.items()],
+    }

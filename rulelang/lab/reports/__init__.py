@@ -1,0 +1,1 @@
+"""Turns the JSON of a study into tables for the terminal, a page with charts, and CSV."""

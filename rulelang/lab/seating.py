@@ -1,0 +1,115 @@
+"""Who sits where in each numbered game, with what luck, and for which group."""
+
+from __future__ import annotations
+
+from hashlib import blake2b
+
+from attrs import frozen
+
+from rulelang import limits
+from rulelang.diagnostics import RulelangError
+from rulelang.engine import Move, State
+from rulelang.model import slots
+from rulelang.model.operations import spell
+
+_EARLY = 30
+"""A seat's group is looked for among its first so many real choices."""
+
+
+def drawn(*key: int | str) -> int:
+    """A 48-bit number that depends on the key alone."""
+    return int.from_bytes(blake2b(" ".join(map(str, key)).encode(), digest_size=6).digest())
+
+
+@frozen
+class Seating:
+    """Games are numbered from 1, and a game's number fixes all of it."""
+
+    bots: tuple[str, ...]
+    seed: int = 1
+    rotate: bool = True
+    max_decisions: int = limits.DECISIONS
+
+    @property
+    def orders(self) -> list[tuple[str, ...]]:
+        turns = range(len(self.bots) if self.rotate else 1)
+        return list(dict.fromkeys(self.bots[at:] + self.bots[:at] for at in turns))
+
+    def seed_of(self, number: int) -> int:
+        return drawn("game", self.seed, number)
+
+    def bots_of(self, number: int) -> tuple[str, ...]:
+        orders = self.orders
+        return orders[(number - 1) % len(orders)]
+
+    def deal_of(self, number: int) -> int:
+        """Each order of the bots gets the same deal of groups."""
+        return (number - 1) // len(self.orders)
+
+
+def group_of(state: State, group: str, seat: int) -> str:
+    try:
+        return spell(state.evaluate(state.program.groups[group], state.v[slots.EVERYONE][seat]))
+    except RulelangError:  # it reads something that is not there yet
+        return spell(None)
+
+
+class Dealer:
+    """Answers the choices by which players pick a group, so that successive games go through every line-up.
+
+    Such a choice is known by what it does: each of its moves gives the player the group that it names.
+    """
+
+    def __init__(self, state: State, deal: int) -> None:
+        seats = range(state.players)
+        self._open = {seat: {g: group_of(state, g, seat) for g in state.program.groups} for seat in seats}
+        self._asked = dict.fromkeys(seats, 0)
+        self._deal = deal
+        self._last: dict[str, tuple[list[str], str, int]] = {}
+        """For each group: its values in order, the last one dealt, and how far the deal has skipped."""
+
+    def move(self, state: State) -> Move | None:
+        seat = state.actor
+        assert seat is not None
+        if not self._open[seat] or len(state.offered) < 2:
+            return None
+        self._asked[seat] += 1
+        for group, unset in list(self._open[seat].items()):
+            if self._asked[seat] > _EARLY or group_of(state, group, seat) != unset:
+                del self._open[seat][group]
+            elif len(options := _options(state, group, seat, unset)) > 1:
+                del self._open[seat][group]
+                return options[self._pick(group, list(options))]
+        return None
+
+    def _pick(self, group: str, values: list[str]) -> str:
+        """Counts in a mixed radix, each digit from the value dealt before, so that short runs are even too."""
+        self._deal, digit = divmod(self._deal, len(values))
+        ring, skipped = values, 0
+        if group in self._last:
+            ring, last, skipped = self._last[group]
+            ring = ring + [value for value in values if value not in ring]
+            start = ring.index(last) + 1
+            values = [value for value in ring[start:] + ring[:start] if value in values]
+            digit = skipped = (digit + skipped) % len(values)
+        self._last[group] = ring, values[digit], skipped
+        return values[digit]
+
+
+def _options(state: State, group: str, seat: int, unset: str) -> dict[str, Move]:
+    options: dict[str, Move] = {}
+    spare = 1  # the move that keeps the value that the player starts with
+    for move in state.offered:
+        if move.role == "skip":
+            continue
+        trial = state.unlogged()
+        try:
+            trial.apply(move)
+        except RulelangError:
+            return {}
+        value = group_of(trial, group, seat)
+        spare -= value == unset
+        if spare < 0 or value.casefold() not in move.casefold():
+            return {}
+        options.setdefault(value, move)
+    return options

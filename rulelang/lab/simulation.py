@@ -1,0 +1,154 @@
+"""Many games under one set of rules: who wins, how, and with what."""
+
+from __future__ import annotations
+
+from collections import Counter
+from fractions import Fraction
+from typing import Any
+
+from attrs import frozen
+
+from rulelang.diagnostics import RulelangError
+from rulelang.lab import measures
+from rulelang.lab.cards import Behaviours, cards_of
+from rulelang.lab.playing import Played, play
+from rulelang.lab.seating import Seating
+from rulelang.lab.statistics import mean, proportion, rate, tidy
+from rulelang.lab.study import Player, Ruleset, heading
+from rulelang.lab.tally import Tally
+from rulelang.lab.watching import Watcher, action_name
+from rulelang.model import slots
+from rulelang.model.program import Program
+
+
+@frozen
+class Simulation:
+    rules: Ruleset
+    seating: Seating
+
+    def player(self) -> Player:
+        game = self.rules.game
+        watcher, parts = Watcher(game, points=True), measures.score_parts(game.program)
+        actions = measures.action_names(game.program)
+
+        def play_into(number: int, tally: Tally) -> None:
+            played = play(game, self.seating, number, watcher)
+            measures.note_status(tally, number, played)
+            found = measures.measure(played, watcher)
+            for key, pair in found.items():
+                tally.add(key, *pair)
+            for name in actions:
+                tally.add(("action", name), watcher.actions[name], 1)
+            _note_use(tally, watcher)
+            if played.status == "finished":
+                _note_result(tally, played, watcher)
+                for name in ("decisions", "margin"):
+                    tally.counts[name, str(_coarse(found[name,][0]))] += 1
+                players = played.state.v[slots.EVERYONE]
+                for name, proc in parts.items():
+                    try:
+                        tally.add(("part", name), sum(played.state.evaluate(proc, p) for p in players), len(players))
+                    except RulelangError:  # the score calls it only when it makes sense
+                        continue
+
+        return play_into
+
+    def report(self, tally: Tally) -> dict[str, Any]:
+        moments, program = tally.moments, self.rules.game.program
+        finished = tally.counts["finished", ""]
+        seats = len(self.rules.game.lay_out(len(self.seating.bots), 0, "log").v[slots.EVERYONE])
+        groups: dict[str, dict[str, Any]] = {group: {} for group in (*program.groups, measures.BOT)}
+        for (group, value, what), _ in tally.under("group"):
+            if what == "win_rate":
+                groups[group][value] = _standing(tally, "group", group, value)
+        return {
+            **heading(self.rules, self.seating, tally),
+            **measures.status_json(tally),
+            "draws": moments["draws",].sums[0] if finished else 0,
+            "draw_rate": rate(moments.get(("draws",))),
+            "seats": [_standing(tally, "seat", f"P{seat + 1}") for seat in range(seats)],
+            "groups": groups,
+            "matchups": [
+                {"group": group, "name": mine, "against": theirs, "games": found.games, "win_rate": rate(found)}
+                for (group, mine, theirs), found in tally.under("matchup")
+            ],
+            **{name: mean(moments.get((name,))) for name in ("score", "margin", "turns", "decisions")},
+            "comebacks": {
+                "games": moments["comebacks",].games if ("comebacks",) in moments else 0,
+                "rate": rate(moments.get(("comebacks",))),
+            },
+            "histograms": {
+                name: sorted([int(value), count] for value, count in tally.counted(name).items())
+                for name in ("decisions", "margin")
+            },
+            "endings": {name: proportion(Fraction(n, finished), finished) for name, n in tally.counted("end").items()},
+            "score_parts": {name: mean(found) for (name,), found in tally.under("part")},
+            "point_sources": _sources(tally, finished * seats),
+            **_usage(tally, program),
+        }
+
+
+def _coarse(number: int) -> int:
+    """To three figures, so that a histogram stays small."""
+    return round(number, min(0, 3 - len(str(abs(number)))))
+
+
+def _note_use(tally: Tally, watcher: Watcher) -> None:
+    counts = tally.counts
+    counts.update({("offered", action_name(action)) for action in watcher.offered if action})
+    counts.update({("held", name) for name, _ in watcher.held})
+    counts.update({("chosen", name): count for name, count in watcher.chosen.items()})
+    counts.update({("used", name): count for name, count in watcher.used.items()})
+
+
+def _note_result(tally: Tally, played: Played, watcher: Watcher) -> None:
+    watcher.settle()
+    tally.counts.update({("points", *source): points for source, points in watcher.points.items() if points})
+    if played.state.ending:
+        tally.counts["end", played.state.ending] += 1
+    for key, pair in measures.match_ups(played).items():
+        tally.add(("matchup", *key), *pair)
+
+
+def _standing(tally: Tally, *key: str) -> dict[str, Any]:
+    wins = tally.moments.get((*key, "win_rate"))
+    return {
+        "games": wins.games if wins else 0,
+        "win_rate": rate(wins),
+        "score": mean(tally.moments.get((*key, "score"))),
+    }
+
+
+def _sources(tally: Tally, players: int) -> list[dict[str, Any]]:
+    found = sorted((-points, key) for key, points in tally.counts.items() if key[0] == "points" and points)
+    return [{"sort": sort, "name": name, "points": tidy(-points / players)} for points, (_, sort, name) in found]
+
+
+def _usage(tally: Tally, program: Program) -> dict[str, Any]:
+    games, counts, active = tally.games or 1, tally.counts, Behaviours(program).active
+    kinds = {name: copies[0].kind.name for name, copies in cards_of(program).items()}
+    met = {name for name in kinds if any(counts[what, name] for what in ("held", "chosen", "used"))}
+    in_play = Counter(kinds[name] for name in met)
+    return {
+        "actions": {
+            name: {"uses": mean(found), "offered": proportion(counts["offered", name] / games, tally.games)}
+            for (name,), found in tally.under("action")
+        },
+        "cards": {
+            name: {
+                "kind": kind,
+                "held": proportion(counts["held", name] / games, tally.games),
+                "chosen": tidy(counts["chosen", name] / games),
+                "used": tidy(counts["used", name] / games) if name in active else None,
+            }
+            for name, kind in kinds.items()
+        },
+        "never_used": {
+            "actions": [name for (name,), found in tally.under("action") if not found.sums[0]],
+            "cards": [
+                name
+                for name, kind in kinds.items()
+                if (not counts["used", name] if name in active else name not in met and in_play[kind])
+            ],
+        },
+    }

@@ -1,0 +1,118 @@
+"""Estimates and intervals. Every measure is a ratio of two sums over games, and games are the independent units."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from statistics import NormalDist
+from typing import Any
+
+from attrs import frozen
+
+from rulelang.lab.tally import Moments
+
+ALPHA = 0.05
+POWER = 0.8
+_NORMAL = NormalDist()
+_MANY = 2_000
+"""From this many degrees of freedom, Student's t is as good as constant."""
+
+
+def tidy(number: float | Fraction) -> float:
+    """Rounded, so that the last bits of a platform's arithmetic never show."""
+    return round(float(number), 4) + 0.0
+
+
+def interval(estimate: float | Fraction, low: float, high: float) -> dict[str, Any]:
+    return {"estimate": tidy(estimate), "low": tidy(low), "high": tidy(high)}
+
+
+def _t_within(angle: float, freedom: int) -> float:
+    """The chance that Student's t lies within sqrt(freedom) * tan(angle) of 0, by its finite series."""
+    odd, cosine = freedom % 2, math.cos(angle)
+    term, total = cosine if odd else 1.0, 0.0
+    for power in range(odd, freedom - 1, 2):
+        total += term
+        term *= cosine * cosine * (power + 1) / (power + 2)
+    total *= math.sin(angle)
+    return (angle + total) * 2 / math.pi if odd else total
+
+
+@functools.cache
+def critical(alpha: float, freedom: int) -> float:
+    """Student's t that is passed, in either direction, with chance `alpha`."""
+    freedom = min(max(freedom, 1), _MANY)
+    low, high = 0.0, math.pi / 2
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = (middle, high) if _t_within(middle, freedom) < 1 - alpha else (low, middle)
+    return math.sqrt(freedom) * math.tan(high)
+
+
+def proportion(share: float | Fraction, games: int) -> dict[str, Any]:
+    """Wilson's interval. It is on the safe side when a game can give a part of a win."""
+    if not games:
+        return interval(0, 0, 1)
+    z, p = _NORMAL.inv_cdf(1 - ALPHA / 2), float(share)
+    centre, half = p + z * z / (2 * games), z * math.sqrt(p * (1 - p) / games + z * z / (4 * games * games))
+    scale = 1 + z * z / games
+    return interval(p, max(0, (centre - half) / scale), min(1, (centre + half) / scale))
+
+
+def ratio(moments: Moments, at: int = 0) -> Fraction:
+    return Fraction(moments.sums[at], moments.sums[at + 1] or 1)
+
+
+def rate(moments: Moments | None) -> dict[str, Any]:
+    return proportion(ratio(moments), moments.games) if moments else proportion(0, 0)
+
+
+def error(moments: Moments, signs: Sequence[int] = (1,), at: int = 0) -> float:
+    """The standard error of a signed sum of the ratios that start at `at`, by the delta method."""
+    weights: list[Fraction] = []
+    for place, sign in enumerate(signs):
+        total = moments.sums[at + 2 * place + 1] or 1
+        weights += [Fraction(sign, total), -sign * ratio(moments, at + 2 * place) / total]
+    variance = sum(
+        a * b * moments.products[at + i][at + j] for i, a in enumerate(weights) for j, b in enumerate(weights)
+    )
+    return math.sqrt(variance * moments.games / max(moments.games - 1, 1))
+
+
+def mean(moments: Moments | None, at: int = 0) -> dict[str, Any]:
+    if not moments:
+        return interval(0, 0, 0)
+    estimate, half = ratio(moments, at), critical(ALPHA, moments.games - 1) * error(moments, at=at)
+    return interval(estimate, estimate - half, estimate + half)
+
+
+@frozen
+class Difference:
+    """What paired games say of one change."""
+
+    estimate: float
+    low: float
+    high: float
+    detectable: float | None
+    """The smallest true difference that four runs in five would find. None if too few pairs differed to tell."""
+
+    @property
+    def significant(self) -> bool:
+        return tidy(self.low) > 0 or tidy(self.high) < 0
+
+    def to_json(self) -> dict[str, Any]:
+        detectable = None if self.detectable is None else tidy(self.detectable)
+        rest = {"significant": self.significant, "detectable": detectable}
+        return interval(self.estimate, self.low, self.high) | rest
+
+
+def difference(estimate: float, spread: float, pairs: int, differing: int, alpha: float, bound: float) -> Difference:
+    """A t interval, given the standard error. It takes in 0 if so few pairs differed that they could all have fallen
+    the same way by luck. No difference can pass `bound`."""
+    t = critical(alpha, pairs - 1)
+    low, high = max(estimate - t * spread, -bound), min(estimate + t * spread, bound)
+    if differing < math.log2(2 / alpha):
+        return Difference(estimate, min(low, 0), max(high, 0), None)
+    return Difference(estimate, low, high, min((t + _NORMAL.inv_cdf(POWER)) * spread, bound))

@@ -1,0 +1,66 @@
+"""What every study is: plain data that can be sent to a worker, with a way to play a game and to report on many."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from attrs import Factory, field, frozen
+
+from rulelang.engine import Game
+from rulelang.lab.seating import Seating
+from rulelang.lab.tally import Tally
+from rulelang.loading import Bundle, build, origin_of
+
+Player = Callable[[int, Tally], None]
+"""Plays the game, or the set of paired games, with that number into a tally."""
+
+
+@frozen
+class Ruleset:
+    """Rules that need no disk. They are built once in each process."""
+
+    bundle: Bundle
+    settings: dict[str, object] = Factory(dict)
+    _built: list[Game] = field(factory=list, eq=False, repr=False)
+
+    @classmethod
+    def of(cls, game: Game) -> Ruleset:
+        origin = origin_of(game)
+        return cls(origin.bundle, origin.settings, [game])
+
+    @property
+    def game(self) -> Game:
+        if not self._built:
+            self._built.append(build(self.bundle, self.settings))
+        return self._built[0]
+
+    def __reduce__(self) -> tuple[type[Ruleset], tuple[Bundle, dict[str, object]]]:
+        return Ruleset, (self.bundle, self.settings)
+
+    def to_json(self) -> dict[str, Any]:
+        values = self.game.settings
+        return {
+            "variants": list(self.bundle.variant_names),
+            "settings": {name: values.get(name, given) for name, given in self.settings.items()},
+            "sheets": [name.rpartition("/")[2] for name in self.bundle.cards],
+        }
+
+
+class Study(Protocol):
+    def player(self) -> Player: ...
+
+    def report(self, tally: Tally) -> dict[str, Any]:
+        """Ready for JSON, and the same for the same games however they were shared out."""
+
+
+def heading(rules: Ruleset, seating: Seating, tally: Tally) -> dict[str, Any]:
+    """What every report starts with."""
+    return {
+        "game": rules.game.title,
+        **rules.to_json(),
+        "bots": list(seating.bots),
+        "seed": seating.seed,
+        "rotated": seating.rotate,
+        "games": tally.games,
+    }

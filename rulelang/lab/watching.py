@@ -1,0 +1,137 @@
+"""Follows one game as it is played: what was used, who held which card, and where the points came from."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from rulelang.diagnostics import RulelangError
+from rulelang.engine import Game, State
+from rulelang.engine.events import Decision, Event, Seen
+from rulelang.lab.cards import Behaviour, Behaviours, cards_of, restricts
+from rulelang.model import slots
+from rulelang.model.program import Entry, Routine
+from rulelang.model.table import Thing
+
+Function = Callable[..., Any]
+_CHANGES = frozenset({"set", "move", "become", "eliminate"})
+
+
+def action_name(action: Routine) -> str:
+    return action.name.replace("_", " ").strip()
+
+
+class Watcher(list[Event]):
+    """Stands in for a state's log, and keeps only counts. It also gives the state its own list of functions, with
+    those of cards wrapped, so that what bots try out in their copies is not counted."""
+
+    def __init__(self, game: Game, points: bool = False) -> None:
+        self.behaviours = Behaviours(game.program)
+        self._pieces = [piece for copies in cards_of(game.program).values() for piece in copies]
+        self._functions = game.build("log").functions
+        self._wrapped = {b.proc.index: self._wrap(b) for b in self.behaviours.all if b.what != "action"}
+        self._with_points = points
+
+    def follow(self, state: State) -> None:
+        """Starts on a game that is laid out and not yet begun."""
+        self.clear()
+        self._state, state.events = state, self
+        state.fns = [self._wrapped.get(index, function) for index, function in enumerate(self._functions)]
+        self.actions: Counter[str] = Counter()
+        self.offered: set[Routine | None] = set()
+        self.chosen: Counter[str] = Counter()
+        self.used: Counter[str] = Counter()
+        self.held = {(piece.name, owner.ordinal) for piece in self._pieces if (owner := state.v[piece.owner])}
+        """Each card, with each seat that has had a copy."""
+        self.points: Counter[tuple[str, str]] = Counter()
+        """By sort of source and name: how the sum of the scores changed."""
+        self.standings: list[tuple[int, list[int]]] = []
+        """The turn and the scores, at each decision."""
+        self._source, self._stale = ("step", "start"), True
+        self._scores = [0] * len(state.v[slots.EVERYONE])
+
+    def before_move(self) -> None:
+        self.clear()
+        self.offered.update([move._verb.action for move in self._state.offered])
+        self.settle()
+        self.standings.append((self._state.v[slots.TURN], self._scores))
+
+    def append(self, event: Event) -> None:
+        kind, _, data = event
+        if kind in _CHANGES:
+            self._stale = True
+            if kind == "move" and (owner := self._state.v[data[0].thing.owner]):
+                self.held.add((data[0].thing.name, owner.ordinal))
+        elif kind == "begin":
+            self._credit("step", action_name(data[0]))
+        elif kind == "decision":
+            super().append(event)  # the engine looks at it again once the move has played out
+            self._decided(data[0])
+
+    def _decided(self, decision: Decision) -> None:
+        self.chosen.update([arg.thing.name for arg in decision.args if isinstance(arg, Seen)])
+        action = decision.move._verb.action
+        if action:
+            self.actions[action_name(action)] += 1
+            self.offered.add(action)
+            if decision.move._entry:
+                self.use(decision.move._entry.this)
+        if decision.card and (decision.move._entry or not action):
+            self._credit("card", decision.card.thing.name)
+        elif action:
+            self._credit("action", action_name(action))
+
+    def use(self, piece: Thing | None) -> None:
+        if piece and piece.is_piece:
+            self.used[piece.name] += 1
+
+    def settle(self) -> None:
+        """Credits any change in the scores to what has been running."""
+        if self._stale:
+            state, fuel = self._state, self._state.fuel
+            self._stale, used = False, self.used
+            self.used = Counter()  # our own reading of the score is no use of a card
+            try:
+                scores = state.scores
+            except RulelangError:  # a score need not make sense in the middle of a rule
+                scores = self._scores
+            self.points[self._source] += sum(scores) - sum(self._scores)
+            self._scores, self.used, state.fuel = scores, used, fuel
+
+    def _credit(self, sort: str, name: str) -> None:
+        if self._with_points:
+            self.settle()
+            self._source = sort, name
+
+    def _wrap(self, behaviour: Behaviour) -> Function:
+        functions, index = self._functions, behaviour.proc.index
+
+        def modify(s: State, entry: Entry, args: object, value: object) -> Any:
+            changed = functions[index](s, entry, args, value)
+            if changed != value:
+                self.use(entry.this)
+            return changed
+
+        def cannot(s: State, entry: Entry, args: object) -> Any:
+            forbids = functions[index](s, entry, args)
+            if forbids and not restricts(entry.hook):
+                self.use(entry.this)
+            return forbids
+
+        def value(s: State, piece: Thing, *args: object) -> Any:
+            self.use(piece)
+            return functions[index](s, piece, *args)
+
+        def rule(s: State, r: object, at: int, position: int, first: Entry | Thing, *rest: object) -> Any:
+            piece, outer = first.this if isinstance(first, Entry) else first, self._source
+            if s is not self._state or not isinstance(piece, Thing):
+                return functions[index](s, r, at, position, first, *rest)
+            if not position:
+                self.use(piece)
+            self._credit("card", piece.name)
+            result = functions[index](s, r, at, position, first, *rest)
+            self._credit(*outer)
+            return result
+
+        return {"modify": modify, "cannot": cannot}.get(behaviour.what, rule if behaviour.proc.framed else value)
