@@ -28,7 +28,7 @@ def _settings(_context: click.Context, _option: click.Parameter, pairs: tuple[st
     return settings
 
 
-def _seats(_context: click.Context, _option: click.Parameter, text: str | None) -> tuple[str, ...]:
+def split_seats(_context: click.Context, _option: click.Parameter, text: str | None) -> tuple[str, ...]:
     seats = tuple(seat.strip() for seat in text.split(",")) if text is not None else ()
     if not all(seats):
         raise click.BadParameter("write names with commas between them, as in human,greedy")
@@ -54,7 +54,7 @@ seed_option = click.option(
     help="The same seed gives the same luck.",
 )
 seats_option = click.option(
-    "--seats", metavar="A,B,...", callback=_seats, help="Who plays each seat; one name fills them all."
+    "--seats", metavar="A,B,...", callback=split_seats, help="Who plays each seat; one name fills them all."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 watch_option = click.option("--watch", is_flag=True, help="Run again whenever a file is saved.")

@@ -13,6 +13,7 @@
 | roll | die, faces |
 | random | the item |
 | eliminate | player |
+| put | face, origin, destination: the next move of a piece is made outside the rules |
 | ability | entry, its piece: a hook ran, or a `cannot` stopped a rule |
 | chance | source, use, outcome by name (a shuffle's is a tuple, top first). No seat may read it. |
 | order | zone, use, the pieces as a shuffle left them. No seat may read it. |

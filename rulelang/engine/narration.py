@@ -8,12 +8,14 @@ that the line is part of: to a seat, a gap in those numbers would betray a secre
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Any
 
 from rulelang.engine import views
 from rulelang.engine.events import Decision, Event, Seen, readable
 from rulelang.engine.machine import Machine
-from rulelang.model.table import Thing
+from rulelang.model import slots
+from rulelang.model.table import Thing, Zone
 from rulelang.model.types import TABLE
 
 Line = dict[str, Any]
@@ -26,11 +28,14 @@ def lines(
 ) -> list[Line]:
     """With `seats`, a mask, only what all of those seats may read."""
     seats = seats if seat is None else 1 << seat
-    events, names = s.events or [], views.titles(s)
+    events, titles = s.events or [], views.titles(s)
+    first_turn = next((at for at, e in enumerate(events) if e.kind == "begin" and e.data[0].sort == "turn"), 0)
+    names = {player: title for player, title in titles.items() if player.ordinal >= s.v[slots.PLAYER_COUNT]}
     number = s.decisions - sum(map(is_move, events[since:]))
     found: list[Line] = []
     run: list[Event] = []
-    for event in events[since:until]:
+    for at, event in enumerate(events[since:until], since):
+        names = titles if at >= first_turn else names  # titles are earned during the setup
         number += is_move(event)
         if seats is not None and event.seats & seats != seats:
             continue
@@ -71,7 +76,7 @@ def told(s: Machine, event: Event, seats: int | None, names: dict[Thing, str]) -
     kind, text, player = line
     found: Line = {"kind": kind, "text": text, "seat": player.ordinal if player else None, "about": []}
     match event.kind, event.data:
-        case (("move", (piece, _, _)) | ("become", (_, piece))):
+        case ("move", (piece, _, _)) | ("become", (_, piece)):
             found["about"] = _known([piece], seats)
         case "reveal", (pieces,):
             found["about"] = _known(pieces, seats)
@@ -85,7 +90,7 @@ def told(s: Machine, event: Event, seats: int | None, names: dict[Thing, str]) -
     return found
 
 
-def story(log: list[Line]) -> list[Line]:
+def story(log: list[Line], steps: bool = False) -> list[Line]:
     """A log without its noise: no passing, a set on one line, and no detail that a nearby line tells already."""
     found: list[Line] = []
     scene: list[Line] = []
@@ -99,7 +104,7 @@ def story(log: list[Line]) -> list[Line]:
             scene = [line]
         elif line["kind"] not in _MOVES:
             scene.append(line)
-    return found + _pruned(scene)
+    return [line for line in found + _pruned(scene) if steps or line["kind"] != "step"]
 
 
 def _is_picking(scene: list[Line], line: Line) -> bool:
@@ -116,7 +121,7 @@ def _pruned(scene: list[Line]) -> list[Line]:
             if all(name in named for name in about):
                 continue
             named += f"\n{line['text']}"
-        elif kind in ("step", "shuffle") or (kind in ("set", "roll") and about[0] in said):
+        elif kind == "shuffle" or (kind in ("set", "roll") and about[0] in said):
             continue
         kept.append(line)
     return kept
@@ -128,11 +133,19 @@ def _known(pieces: Any, seats: int | None) -> list[str]:
 
 def _moved(run: list[Event], seats: int | None) -> str:
     known, (_, origin, zone) = _known([event.data[0] for event in run], seats), run[0].data
-    if len(known) > 15:
+    if len(known) > (3 if zone.definition.sight == "seen by nobody" else 15):
         known = []
     unknown = len(run) - len(known)
+    named = [name if count == 1 else f"{name} ×{count}" for name, count in Counter(known).items()]
     rest = [] if not unknown else ["a card"] if unknown == 1 else [f"{unknown} cards"]
-    return f"{', '.join(known + rest)}: from {origin.name} to {zone.name}"
+    obvious = origin.definition.sight == "seen by nobody" and origin.player in (None, zone.player)
+    way = "" if obvious else f" from {_place(origin)}"
+    return f"{', '.join(named + rest)} {'goes' if len(run) == 1 else 'go'}{way} to {_place(zone)}"
+
+
+def _place(zone: Zone) -> str:
+    whose = "" if zone.host.kind is TABLE else f"{zone.host.name}'s "
+    return whose + f"{zone.key.name if zone.key else ''} {zone.definition.name.replace('_', ' ')}".strip()
 
 
 def _decision(decision: Decision, seats: int | None) -> str:
@@ -168,13 +181,20 @@ def _line(s: Machine, event: Event, seats: int | None, names: dict[Thing, str]) 
             if not views.is_hidden(s, kind, field.name):
                 whose = "" if kind is TABLE else f"{text(thing)}: "
                 name = field.name.replace("_", " ") + (f" {key.name}" if key else "")
-                return "set", f"{whose}{name} {text(new)} (was {text(old)})", None
+                change = (
+                    f"{'' if new else 'no longer '}{name}"
+                    if type(new) is bool
+                    else f"{name} {text(new)} (was {text(old)})"
+                )
+                return "set", whose + change, None
         case "become", (Seen() as before, after):
             return "become", f"{text(before)} becomes {text(after)}", None
         case "reveal", (pieces,):
             return "reveal", f"shown: {text(pieces)}", None
         case "shuffle", (zone,):
-            return "shuffle", f"{zone.name} is shuffled", None
+            return "shuffle", f"{_place(zone)} is shuffled", None
+        case "put", (_, _, zone):
+            return "say", f"a card is put in {_place(zone)} by hand", None
         case "eliminate", (player,):
             return "eliminate", f"{text(player)} is out", player
     return None

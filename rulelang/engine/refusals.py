@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from attrs import frozen
@@ -13,6 +13,7 @@ from rulelang.engine.machine import Machine
 from rulelang.engine.options import label
 from rulelang.model.program import Entry, Routine, Subset
 from rulelang.model.table import Thing
+from rulelang.model.verbs import Move
 
 
 @frozen
@@ -69,6 +70,32 @@ def why_not(s: Machine, text: str) -> list[Refusal]:
     return list(dict.fromkeys(found))
 
 
+def of_set(
+    s: Machine, move: Move, names: list[str], meant: Callable[[str, Iterable[str]], list[str]]
+) -> list[Refusal] | None:
+    """What the rules have against an offered action with just this set. None if it takes no set."""
+    action, entry, player = move._verb.action, move._entry, s.asked
+    if not (player and action and action.options and action.sources and isinstance(action.sources[-1], Subset)):
+        return None
+    pool = next(list(args[-1]) for args in s.evaluate(action.options, player, entry) if args[:-1] == move._args)
+    text, chosen = f"{move}: {', '.join(names)}", []
+    for name in names:
+        labels = {label(s, item, player.bit): item for item in pool}
+        if len(found := meant(name, labels)) != 1:
+            reason = f"`{name}` is not one of the options ({'; '.join(labels) or 'none is left'})"
+            return [Refusal(text, "options", reason, action.span)]
+        chosen.append(labels[found[0]])
+        pool.remove(chosen[-1])
+    return _refused(s, text, action, (*move._args, tuple(chosen), player, entry), player)
+
+
+def _refused(s: Machine, text: str, action: Routine, args: tuple[Any, ...], player: Thing) -> list[Refusal]:
+    if not (refusal := s.evaluate(action.refusal, *args) if action.refusal else None):
+        return []
+    name, reason, span = refusal
+    return [Refusal(text, name, events.readable(events.frozen(s.v, reason), player.bit), span)]
+
+
 def _refusals(s: Machine, action: Routine, entry: Entry | None, player: Thing, typed: str) -> Iterator[Refusal]:
     assert action.options
     verb = action.name.replace("_", " ").strip()
@@ -88,10 +115,8 @@ def _refusals(s: Machine, action: Routine, entry: Entry | None, player: Thing, t
     for move, args in matching:
         if move in offered:
             continue
-        refusal = s.evaluate(action.refusal, *args, player, entry) if action.refusal else None
-        if refusal:
-            name, reason, span = refusal
-            yield Refusal(move, name, events.readable(events.frozen(s.v, reason), player.bit), span)
+        if refused := _refused(s, move, action, (*args, player, entry), player):
+            yield from refused
         elif picks:
             yield Refusal(move, "options", f"there is no legal choice of {action.params[-1].name}", action.span)
     if not matching and action.params and not (" with " in typed and card and not typed.endswith(_words(card))):

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from rulelang.diagnostics import RulelangError
 from rulelang.engine import events
-from rulelang.engine.machine import Machine
+from rulelang.engine.machine import PICK_SET, Machine
 from rulelang.model import slots
 from rulelang.model.operations import Phrase, spell
 from rulelang.model.program import Display
-from rulelang.model.table import Field, Thing, Zone
+from rulelang.model.table import Face, Field, Thing, Zone
 from rulelang.model.types import PLAYER, SPACE, TABLE, Kind
 from rulelang.model.verbs import Move
 
@@ -59,6 +59,23 @@ def _printed(value: Any) -> Any:
     if value is None or isinstance(value, int | str):
         return value
     return [_printed(item) for item in value] if type(value) is tuple else spell(value)
+
+
+def printed(s: Machine, face: Face) -> Json:
+    """A card as it came in the box, in the shape of a piece of a view."""
+    shown = [field for field in face.values if not is_hidden(s, face.kind, field.name)]
+    return {
+        "name": face.name,
+        "kind": face.kind.name,
+        "text": face.text,
+        "fields": {},
+        "printed": {field.name: _printed(face.values[field]) for field in shown},
+        "stated": [field.name for field in shown if field in face.given],
+        "changed": [],
+        "facts": {},
+        "hints": {},
+        "zones": [],
+    }
 
 
 class _Viewer:
@@ -138,7 +155,9 @@ class _Viewer:
                 pieces.append({"ref": self.refs[piece], "name": None, "back": piece.face.back})
         key = zone.key and zone.key.name
         label = zone.definition.name.replace("_", " ") + (f" {key}" if key else "")
-        return {"name": zone.name, "label": label, "key": key, "sight": zone.definition.sight, "pieces": pieces}
+        pile = zone.definition.span is None or any(other.refill is zone for other in zone.host.zones)
+        sight = zone.definition.sight
+        return {"name": zone.name, "label": label, "key": key, "sight": sight, "pile": pile, "pieces": pieces}
 
     def move(self, move: Move) -> Json:
         things = [*move._args, move._entry and move._entry.this] if move.role != "narrow" else []
@@ -153,8 +172,13 @@ class _Viewer:
         }
 
 
+def picked(s: Machine) -> tuple[Any, ...]:
+    """The picks so far, if a set is being picked."""
+    return s.stack[-1][-2] if s.stack and s.stack[-1][0] == PICK_SET else ()  # type: ignore[no-any-return]
+
+
 def view(state: State, seat: int | None, guesses: Container[Thing] = ()) -> Json:
-    """A seat's view is read off a resampled state, so that not even a display hint or a score can give a secret away."""
+    """A seat's view is read off a resampled state, so that not even a display hint or a score gives a secret away."""
     s = state if seat is None else state.resample(seat, 0)
     viewer, v, names = _Viewer(s, seat, guesses), s.v, titles(s)
     spaces = [thing for thing in s.program.things if thing.kind.is_a(SPACE)]
@@ -195,5 +219,6 @@ def view(state: State, seat: int | None, guesses: Container[Thing] = ()) -> Json
             "prompt": viewer.plain(s.prompt or ""),
             "card": viewer.plain(s.card),
             "moves": [viewer.move(move) for move in s.offered],
+            "picked": [viewer.refs[item] for item in picked(s) if isinstance(item, Thing) and item in viewer.refs],
         }
     return found

@@ -2,6 +2,7 @@
 
 from rulelang.replays.history import moves_of, rewind
 from rulelang.replays.playback import Playback, play_back, resume
+from rulelang.replays.putting import put
 from rulelang.replays.reading import Replay, parse, read
 from rulelang.replays.recording import Recorder, record, save
 from rulelang.replays.rerunning import Rerun, rerun
@@ -14,6 +15,7 @@ __all__ = [
     "moves_of",
     "parse",
     "play_back",
+    "put",
     "read",
     "record",
     "rerun",

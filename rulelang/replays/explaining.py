@@ -6,12 +6,13 @@ from typing import Any
 
 from attrs import Factory, define
 
+from rulelang import limits
 from rulelang.diagnostics import Span, UsageError
 from rulelang.engine import State, narration, views
 from rulelang.engine.events import Event, Seen, frozen, readable
 from rulelang.model.ir import Proc
 from rulelang.model.program import Entry, Routine
-from rulelang.replays.history import decisions_of, events_of, retrace
+from rulelang.replays.history import decisions_of, events_of, retrace, same_move
 
 _DEEPEST = 30
 _STRUCTURE = ("step", "turn", "phase", "group")
@@ -49,9 +50,9 @@ def explain(state: State, number: int, seat: int | None = None) -> list[Note]:
     if not 0 <= number <= len(decisions):
         raise UsageError(f"there is no move {number}: this game has {len(decisions)}")
     first = last = number
-    while first > 1 and _belongs(decisions[first - 2].move.role, decisions[first - 1].move.role):
+    while first > 1 and same_move(decisions[first - 2], decisions[first - 1]):
         first -= 1
-    while 0 < last < len(decisions) and _belongs(decisions[last - 1].move.role, decisions[last].move.role):
+    while 0 < last < len(decisions) and same_move(decisions[last - 1], decisions[last]):
         last += 1
     since = 0
     for again in retrace(state, trace=not number):
@@ -62,8 +63,15 @@ def explain(state: State, number: int, seat: int | None = None) -> list[Note]:
     return _Explainer(again, seat).notes(events_of(again)[since:])
 
 
-def _belongs(earlier: str, role: str) -> bool:
-    return earlier == "narrow" or (earlier in ("action", "pick") and role in ("pick", "done"))
+def explain_value(state: State, proc: Proc, *args: object) -> list[Note]:
+    """The workings of a function that only reads, such as the score or a display hint, as the game stands."""
+    traced = state.copy()
+    traced.game, traced.events, traced.trace, traced.fuel = state.game, [], 1, limits.STEPS
+    traced.build = state.game.build("log")
+    traced.fns = traced.build.functions
+    state.evaluate(proc, *args)  # a fault is told from here
+    traced.fns[proc.index](traced, *args)
+    return _Explainer(traced, None).notes(traced.events)
 
 
 @define
@@ -88,7 +96,9 @@ class _Explainer:
         while len(self.calls) > 1:
             self._close(None)
         notes = self._tidy(self.calls[0].notes)
-        return [n for n, after in zip(notes, [*notes[1:], None], strict=False) if n.sort != "heading" or _is_news(after)]
+        return [
+            n for n, after in zip(notes, [*notes[1:], None], strict=False) if n.sort != "heading" or _is_news(after)
+        ]
 
     def _text(self, value: object) -> str:
         return readable(value, self.seats, self.names)
@@ -108,7 +118,9 @@ class _Explainer:
                 note.within.append(Note("modifier", change, entry.hook.span))
                 note.text, note.sort = f"{call} = {self._text(after)}", "value"
             case "ability", (entry, _) if entry.hook.point.moment == "cannot" and self._sees(event):
-                notes.append(Note("card", f"{_owner(entry) or 'a rule'} forbids it: {entry.hook.title}", entry.hook.span))
+                notes.append(
+                    Note("card", f"{_owner(entry) or 'a rule'} forbids it: {entry.hook.title}", entry.hook.span)
+                )
             case _ if self._sees(event) and (line := narration.told(self.state, event, self.seats, self.names)):
                 if event.kind == "begin":
                     while len(self.calls) > 1:

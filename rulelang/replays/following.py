@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 
 from rulelang.diagnostics import Diagnostic, Span
-from rulelang.engine import Move, State
+from rulelang.engine import Move, State, refusals
 from rulelang.engine.refusals import Refusal
 from rulelang.model import slots
 from rulelang.replays.matching import names_meant, nearest_moves, offered_as, passing, splits, words
@@ -73,6 +75,43 @@ def reasons(states: list[State], text: str) -> list[str]:
     return list(dict.fromkeys(r.reason for r in [refusal for refusal in found if refusal.name == "options"] or found))
 
 
+def why_not(state: State, text: str) -> list[str]:
+    """An answer for someone who wanted to play this now, or later in the turn. With no text, all that is refused."""
+    if state.actor is None:
+        return ["The game is over."]
+    turn, seat = state.v[slots.TURN], state.actor
+    ahead = (s.clone() for s in onwards(state.unlogged(), turn))
+    chances = [*takewhile(lambda s: s.actor == seat and s.v[slots.TURN] == turn, ahead)]
+    if not words(text):
+        refused = [f"{refusal}{cited(refusal.span)}" for refusal in state.why_not("")]
+        return refused or [f"Nothing is refused. {_asked(state)}"]
+    for chance in chances:
+        if unmet := _unmet_in_set(chance, text):
+            return unmet
+        if meant := offered_as(splits(text)[0][0], chance, need_verb=True):
+            when = "now" if chance is chances[0] else "later in this turn"
+            others = [f"{refusal}{cited(refusal.span)}" for refusal in chance.why_not(text) if len(meant) > 1]
+            return [f"P{seat + 1} can play this {when}: {'; '.join(meant[:8])}", *others]
+    found = reasons(chances, text)
+    return found or [f"`{text[:100]}` is not a move here. {_asked(state)}"]
+
+
+def _unmet_in_set(state: State, text: str) -> list[str]:
+    """For an action that is offered, written with its set: what the rules have against that very set."""
+    for first, rest in splits(text)[1:]:
+        if rest and len(meant := offered_as(first, state, need_verb=True)) == 1:
+            names = [part for piece in re.split(r"\s*(?:[,;]|\band\b)\s*", rest) for part in _counted(piece)]
+            if (verdict := refusals.of_set(state, meant[0], names, names_meant)) is not None:
+                allowed = f"P{(state.actor or 0) + 1} can play this: {meant[0]}: {rest}"
+                return [f"{refusal}{cited(refusal.span)}" for refusal in verdict] or [allowed]
+    return []
+
+
+def _counted(name: str) -> list[str]:
+    found = re.fullmatch(r"([1-9][0-9]?)\s*[x\xd7]?\s+(\D.*)", name)
+    return [found[2]] * int(found[1]) if found else [name] * bool(name)
+
+
 def cited(span: Span | None) -> str:
     number = span and span.description.number
     return f" ({f'rule {number}, ' if number else ''}{span.place})" if span else ""
@@ -128,9 +167,7 @@ def _find(state: State, seat: int, text: str, spoken: int, start: State) -> tupl
     return None
 
 
-def _pass_turn(
-    start: State, seat: int, text: str, spoken: int, before: Before
-) -> tuple[State, int]:
+def _pass_turn(start: State, seat: int, text: str, spoken: int, before: Before) -> tuple[State, int]:
     """`pass` declines all of the seat's next turn."""
     turn = None
     for state in onwards(start.clone(), spoken):

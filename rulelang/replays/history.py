@@ -8,6 +8,7 @@ from rulelang.diagnostics import UsageError
 from rulelang.engine import Game, State
 from rulelang.engine.events import Decision, Event
 from rulelang.engine.narration import is_move
+from rulelang.replays.putting import put_in_place
 
 Supplied = dict[str, dict[int, object]]
 
@@ -27,6 +28,12 @@ def decisions_of(state: State) -> list[Decision]:
     return [decision for event in events_of(state) if (decision := decision_in(event))]
 
 
+def same_move(earlier: Decision, later: Decision) -> bool:
+    """Whether the later decision only finishes the earlier, as the picks of a set do."""
+    role = earlier.move.role
+    return role == "narrow" or (role in ("action", "pick") and later.move.role in ("pick", "done"))
+
+
 def moves_of(state: State) -> list[str]:
     """The text of every move so far."""
     return [str(decision.move) for decision in decisions_of(state)]
@@ -42,10 +49,13 @@ def started(game: Game, players: int | None, seed: int, supplied: Supplied, limi
 def retrace(state: State, trace: bool = False) -> Iterator[State]:
     """The same game from its start, after each move in turn. It is one state that changes: clone what you keep."""
     again = started(state.game, state.players, state.seed, state.supplied, state.max_decisions, trace)
+    for event in events_of(state):
+        if event.kind == "put":
+            put_in_place(again, event.data[0].name, event.data[2].name)
+        elif decision := decision_in(event):
+            yield again
+            again.apply(decision.move)
     yield again
-    for move in moves_of(state):
-        again.apply(move)
-        yield again
 
 
 def rewind(state: State, decisions: int) -> State:

@@ -43,7 +43,7 @@ def one_named(text: str, names: Iterable[str], what: str, span: Span) -> str:
 
 
 def outcomes_in(line: Line, program: Program, recorded: bool) -> Outcomes:
-    """A `shuffle`, `roll` or `random` line, with its short names written out. A recording may name cards that are gone."""
+    """A `shuffle`, `roll` or `random` line, its short names written out. A recording may name cards that are gone."""
     names, span = items(line.text), line.span
     if line.kind == "random":
         things = {thing.name for thing in program.things}

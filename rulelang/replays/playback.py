@@ -63,7 +63,9 @@ def play_back(replay: Replay, game: Game | None = None) -> Playback:
     if not found.problem:
         found.warnings = _unused(run, found.state) if run.typed else _edits(found)
     elif replay.is_recording and found.problem.span and found.problem.span.source is replay.source and not cut:
-        found.problem = evolve(found.problem, notes=(*found.problem.notes, "the file has changed since it was recorded"))
+        found.problem = evolve(
+            found.problem, notes=(*found.problem.notes, "the file has changed since it was recorded")
+        )
     return found
 
 
@@ -83,8 +85,10 @@ def _steps(replay: Replay, lines: list[Line], game: Game) -> tuple[list[Step], L
                 steps.append(mover := Step(line))
             elif line.kind == "result":
                 result = line
-            elif line.kind == "saw":
+            elif line.kind in ("saw", "put"):
                 zones = {zone.name: zone for zone in program.all_zones}
+                if line.kind == "put" and not line.subject:
+                    raise RulelangError(Diagnostic("say where it is put", line.span, "as in `put P1.hand: CARD`"))
                 zone = zones[one_named(line.subject, zones, "zone", line.span)] if line.subject else None
                 faces = program.faces.items()
                 cards = [name for name, face in faces if not zone or face.kind.is_a(zone.definition.holds)]
@@ -97,7 +101,9 @@ def _steps(replay: Replay, lines: list[Line], game: Game) -> tuple[list[Step], L
 
 
 def _check_result(found: Playback, line: Line, spoken: int) -> Diagnostic | None:
-    said = re.fullmatch(r"((?:\s*,?\s*-?\d{1,19}\b)++)\s*[;,]?\s*(?:won by\s+(.*)|(unfinished))?", line.text, re.IGNORECASE)
+    said = re.fullmatch(
+        r"((?:\s*,?\s*-?\d{1,19}\b)++)\s*[;,]?\s*(?:won by\s+(.*)|(unfinished))?", line.text, re.IGNORECASE
+    )
     if not said:
         return Diagnostic("a result is the scores, seat by seat", line.span, "as in `result: 12, 9; won by P1`")
     *_, state = onwards(found.state.clone(), spoken)

@@ -18,9 +18,9 @@ from rulelang.replays.packing import unpack
 from rulelang.replays.recording import sheet_names
 from rulelang.replays.spelling import FORMAT, items, uncommented, unquoted
 
-Kind = Literal["move", "shuffle", "roll", "random", "saw", "result"]
+Kind = Literal["move", "shuffle", "roll", "random", "saw", "put", "result"]
 _HEADER = ("game", "with", "cards", "set", "players", "seats", "seed", "limit", "rules")
-_BODY: tuple[Kind, ...] = ("shuffle", "roll", "random", "saw", "result")
+_BODY: tuple[Kind, ...] = ("shuffle", "roll", "random", "saw", "put", "result")
 _LINE = re.compile(r'((?:"(?:[^"\\]|\\.)*"|[^:"])*+):\s*(.*)')
 _FIRST = re.compile(r"rulelang\s+replay\s+(\d{1,9})", re.IGNORECASE)
 _TYPOGRAPHY = str.maketrans({"\xa0": " ", "\u202f": " ", "\u200b": None, "\ufeff": None, "\uff1a": ":"})
@@ -66,6 +66,11 @@ class Replay:
     def is_cut(self, span: Span) -> bool:
         """Whether a recording stops in this line, which may therefore not be whole."""
         return self.is_recording and span.line == len(self.source.lines)
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether nothing is wrong with its text but that it stops in a line."""
+        return bool(self.damage and self.damage.span and self.is_cut(self.damage.span) and self.source.lines[-1])
 
     def load(self) -> Game:
         """The rules that it was played with."""

@@ -116,6 +116,8 @@ def _lines(state: State, events: list[Event]) -> Iterator[str]:
             case "roll", (die, _) if faces:
                 yield f"roll {die.name}: {listed(faces)}"
                 faces = []
+            case "put", (face, _, zone):
+                yield f"put {quoted(zone.name, ':')}: {listed([face.name])}"
             case "begin", (routine, player, round_number) if routine.sort == "turn":
                 yield f"\n# Round {round_number}, {player.name}"
             case "decision", _ if decision := decision_in(event):

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, evolve, frozen
 
-from rulelang.diagnostics import RulelangError
+from rulelang.diagnostics import RulelangError, UsageError
 from rulelang.engine import Game, Move, State
 from rulelang.model import slots
-from rulelang.replays.following import MOST_UNSAID, reasons
+from rulelang.replays.following import MOST_UNSAID, cited, reasons
 from rulelang.replays.history import Supplied, decisions_of, events_of, retrace
 from rulelang.replays.matching import nearest_moves, passing
 from rulelang.replays.outcomes import Outcomes, counters, supply
-
+from rulelang.replays.putting import put_in_place
 
 
 @define
@@ -28,6 +28,13 @@ class Rerun:
     reasons: list[str] = Factory(list)
     nearest: list[str] = Factory(list)
     """The legal moves most like it."""
+    numbers: dict[int, int] = Factory(dict)
+    """The number that each move of the original now has."""
+
+    def number_now(self, number: int) -> int:
+        if number not in self.numbers:
+            raise UsageError(f"move {number} is not played under these rules")
+        return self.numbers[number]
 
 
 @frozen
@@ -38,6 +45,8 @@ class _Step:
     """It declined, or had no other option."""
     question: tuple[Any, ...]
     luck: list[Outcomes]
+    puts: list[tuple[str, str]]
+    """The cards that were put somewhere by hand just before it."""
 
 
 def rerun(original: State, game: Game, watch: Callable[[int, State], None] = lambda _number, _state: None) -> Rerun:
@@ -46,6 +55,16 @@ def rerun(original: State, game: Game, watch: Callable[[int, State], None] = lam
 
     `watch` is shown the new state at the start and after each move, with that move's number in the original.
     """
+    numbers: dict[int, int] = {}
+
+    def note(number: int, state: State) -> None:
+        numbers[number] = state.decisions
+        watch(number, state)
+
+    return evolve(_rerun(original, game, note), numbers=numbers)
+
+
+def _rerun(original: State, game: Game, watch: Callable[[int, State], None]) -> Rerun:
     places = counters(game.program)
     opening, steps, shuffles = _steps(original, places)
     state = game.lay_out(original.players, original.seed, "log")
@@ -55,16 +74,18 @@ def rerun(original: State, game: Game, watch: Callable[[int, State], None] = lam
     state.begin()
     watch(0, state)
     for at, step in enumerate(steps):
-        before = state if _is_asked(state, step) else state.clone()
         passed: list[State] = []
         try:
+            for card, zone in step.puts:
+                put_in_place(state, card, zone)
+            before = state if _is_asked(state, step) else state.clone()
             move = _reach(state, steps, at, passed)
             if move:
                 for outcomes in step.luck:
                     supply(state, outcomes, queued=False)
                 state.apply(move)
         except RulelangError as error:
-            return Rerun(state, at + 1, f"P{step.seat + 1}: {step.move}", [f"the rules stop with an {error}"])
+            return Rerun(state, at + 1, f"P{step.seat + 1}: {step.move}", [_stopped(error)])
         if move:
             watch(at + 1, state)
         elif not step.unsaid or state.is_over:
@@ -81,6 +102,11 @@ def rerun(original: State, game: Game, watch: Callable[[int, State], None] = lam
     return Rerun(state)
 
 
+def _stopped(error: RulelangError) -> str:
+    first = error.diagnostics[0]
+    return f"the rules stop with an error: {first.message}{cited(first.span)}"
+
+
 def question_of(state: State) -> tuple[Any, ...]:
     """What is being asked, in terms that an edit of the rules leaves alone."""
     events = events_of(state)
@@ -92,19 +118,23 @@ def question_of(state: State) -> tuple[Any, ...]:
 
 def _steps(original: State, places: dict[str, int]) -> tuple[list[Outcomes], list[_Step], Supplied]:
     luck: list[dict[str, list[Any]]] = [{}]
+    puts: list[list[tuple[str, str]]] = [[]]
     shuffles: Supplied = {}
     for event in events_of(original):
         match event.kind, event.data:
             case "decision", (decision,) if not decision.by_rules:
                 luck.append({})
+                puts.append([])
+            case "put", (face, _, zone):
+                puts[-1].append((face.name, zone.name))
             case "chance", (source, use, tuple() as order):
                 shuffles.setdefault(source, {})[use] = order
             case "chance", (source, _, outcome) if source in places:
                 luck[-1].setdefault(source, []).append(outcome)
     rolls = [[Outcomes(source, places[source], values) for source, values in some.items()] for some in luck]
     steps = [
-        _Step(d.player.ordinal, d.move, d.options == 1 or d.move.role in ("skip", "done"), question_of(state), after)
-        for d, state, after in zip(decisions_of(original), retrace(original), rolls[1:], strict=False)
+        _Step(d.player.ordinal, d.move, d.options == 1 or d.move.role in ("skip", "done"), question_of(s), after, put)
+        for d, s, after, put in zip(decisions_of(original), retrace(original), rolls[1:], puts, strict=False)
     ]
     return rolls[0], steps, shuffles
 

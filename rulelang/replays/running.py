@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, evolve, frozen
 
-from rulelang.diagnostics import Diagnostic, Label, RulelangError
+from rulelang.diagnostics import Diagnostic, Label, RulelangError, UsageError
 from rulelang.engine import Game, Move, State
 from rulelang.model.table import Thing, Zone
 from rulelang.replays.following import Stuck, follow, onwards
@@ -15,12 +15,13 @@ from rulelang.replays.guessing import Guesses, Orders, Shuffle, pieces_of, shuff
 from rulelang.replays.history import Supplied, events_of
 from rulelang.replays.matching import words
 from rulelang.replays.outcomes import Outcomes, supply
+from rulelang.replays.putting import put_in_place
 from rulelang.replays.reading import Line, Replay
 
 
 @define
 class Step:
-    """A line of moves with the outcomes written below it, or one card of a `saw` line. The first is the start."""
+    """A line of moves with the outcomes below it, or one card of a `saw` or `put` line. The first is the start."""
 
     line: Line | None
     luck: list[Outcomes] = Factory(list)
@@ -132,6 +133,11 @@ class Run:
         if not step.line:
             self._supply(self.state)
             self.state.begin()
+        elif step.zone and step.line.kind == "put":
+            try:
+                put_in_place(self.state, step.card, step.zone.name)
+            except UsageError as error:
+                return Failure(self.at, self.state, evolve(error.diagnostics[0], span=step.line.span))
         elif step.card:
             return self._see(step)
         else:

@@ -1,0 +1,290 @@
+"""A position of a logged game as a scenario that runs.
+
+The scenario lays the table out as it stood at the start of the current step, and plays the moves made since. That is
+short and easy to change, but it cannot say everything: how often a loop has run, or an effect that still lasts. So it
+is run, and played on beside the real game. If the two ever part, the scenario plays every move from the start instead.
+"""
+
+from __future__ import annotations
+
+import os
+import random
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+
+from rulelang.diagnostics import RulelangError
+from rulelang.engine import State
+from rulelang.engine.chance import RANDOM
+from rulelang.engine.events import Event
+from rulelang.engine.narration import is_move
+from rulelang.engine.pieces import sight
+from rulelang.loading import GAMES, build, origin_of
+from rulelang.loading.bundle import stem
+from rulelang.model import slots
+from rulelang.model.operations import spell
+from rulelang.model.table import Field, Thing, Zone
+from rulelang.model.types import PLAYER, TABLE
+from rulelang.replays.history import events_of, retrace, rewind
+from rulelang.replays.outcomes import counters
+from rulelang.testing.scenarios import _Failed, _Run
+
+_TRIAL_MOVES = 3000
+_ROOM = 100
+_TRIAL = "position under trial.rules"
+
+
+def scenario_file(state: State, name: str = "a position", path: Path | None = None) -> str:
+    """A variant that changes nothing and holds the scenario, to save at `path`. Line 1 says how to run it."""
+    path = path or Path("position.rules")
+    origin = origin_of(state.game)
+    bundle = origin.bundle
+
+    def named(file: str, folder: Path) -> str:
+        if file.startswith("games/") and (GAMES / file.removeprefix("games/")).is_file():
+            return stem(file)
+        try:
+            return Path(os.path.relpath(origin.paths.get(file, file), folder)).as_posix()
+        except ValueError:  # on another drive
+            return file
+
+    base = named(bundle.game, path.parent)
+    layers = [f" --with {named(file, Path())}" for file in bundle.variants]
+    layers += [f" --cards {sheet}" for sheet in bundle.cards]
+    command = f"rulelang test {'FILE' if str(path) == '-' else path}{''.join(layers)} --only {_text(name)}"
+    return (
+        f"# To run it: {' '.join(command.split())}\n"
+        f"variant {_text(name)} of {base if base == bundle.name else _text(base)}\n\n{as_scenario(state, name)}"
+    )
+
+
+def as_scenario(state: State, name: str = "a position") -> str:
+    """The text of a scenario that ends where a logged game stands."""
+    origin = origin_of(state.game)
+    head = [f"players {state.players}"]
+    head += [
+        f"set {key} = {_value(state, state.program.settings[key].value)}"
+        for key in origin.settings
+        if key in state.program.settings
+    ]
+
+    def block(lines: list[str]) -> str:
+        return f"scenario {_text(name)}:\n" + "".join(f"    {line}\n" for line in (*head, *lines, *_expected(state)))
+
+    if anchor := _anchor(state):
+        start, step = anchor
+        events = events_of(state)[start.log_length :]
+        opening = [
+            *_given(state.game.lay_out(state.players, 0, "play"), start),
+            f"start at {step} of {start.v[slots.CURRENT].name}",
+        ]
+        if reached := _trial(state, block(opening), until="start"):
+            text = block([*opening, *_given(reached, start), *_chance(state, events), *_plays(state, events)])
+            if (reached := _trial(state, text)) and _goes_on_alike(reached, state):
+                return text
+    events = events_of(state)
+    luck = list(_chance(state, events)) if _needs_luck(state) else []
+    return block([f"seed {state.seed}"] * (0 <= state.seed < 2**63) + [*luck, "start", *_plays(state, events)])
+
+
+def _anchor(state: State) -> tuple[State, str] | None:
+    """The last decision that was the first of its step, with no effect lasting and no limit used."""
+    found, seen = None, 0
+    for past in retrace(state) if not state.is_over else ():
+        begun = [event.data[0] for event in events_of(past)[seen:] if event.kind == "begin"]
+        seen = past.log_length
+        busy = (slots.LASTING, slots.EXTRA_TURNS, slots.PENDING_ENDS, slots.IN_EXTRA_TURN, *past.program.used_slots)
+        if begun and past.v[slots.TURN] and not any(past.v[slot] for slot in busy):
+            found = past.decisions, begun[-1].name
+    return found and (rewind(state, found[0]), found[1])
+
+
+def _trial(state: State, text: str, until: str = "") -> State | None:
+    origin = origin_of(state.game)
+    bundle = origin.bundle
+    bundle = evolve(
+        bundle,
+        variants=(*bundle.variants, _TRIAL),
+        texts=bundle.texts | {_TRIAL: f'variant "Trial" of "game"\n{text}'},
+        bases=bundle.bases | {_TRIAL: bundle.game},
+        scenarios={},
+    )
+    try:
+        game = build(bundle, origin.settings)
+        scenario = next(s for s in game.program.scenarios if s.span.source.name == _TRIAL)
+        run = _Run(game, scenario)
+        for line in scenario.lines:
+            run.step(line)
+            if line.what == until:
+                break
+    except (RulelangError, _Failed):
+        return None
+    return run.state
+
+
+def _goes_on_alike(reached: State, state: State) -> bool:
+    """Whether the two look the same to every seat, and ask the same for the rest of a random game."""
+    real = state.unlogged()
+    for seat in (None, *range(state.players)):
+        if _shape(reached, seat) != _shape(real, seat):
+            return False
+    real.supplied = reached.supplied = {}
+    reached.key, reached.decisions, reached.max_decisions = real.key, real.decisions, real.max_decisions
+    for slot in counters(state.program).values():
+        reached.v[slot] = real.v[slot]
+    chooser = random.Random(0)
+    try:
+        for _ in range(_TRIAL_MOVES):
+            if real.is_over or reached.actor != real.actor or sorted(reached.offered) != sorted(real.offered):
+                return real.is_over and reached.is_over and reached.scores == real.scores
+            move = str(chooser.choice(real.offered))
+            real.apply(move)
+            reached.apply(move)
+    except RulelangError:
+        return False
+    return True
+
+
+def _shape(state: State, seat: int | None) -> list[object]:
+    v, bit = state.v, -1 if seat is None else 1 << seat
+    return [
+        [v[p.side].name if seat is None or v[p.known] & bit else None for p in v[z.slot]]
+        for z in state.program.all_zones
+    ]
+
+
+def _given(now: State, wanted: State) -> list[str]:
+    """The lines that make one table like another, which may be of another build of the same rules."""
+    v, program = wanted.v, wanted.program
+    twins = now.program.things
+    moved: list[str] = []
+    rest: list[str] = []
+    for zone in program.all_zones:
+        there = [(now.v[p.side].name, _name(now.v[p.owner])) for p in now.v[zone.slot]]
+        here = [(v[p.side].name, _name(v[p.owner])) for p in v[zone.slot]]
+        remaining = iter(there)
+        if not all(piece in remaining for piece in here):
+            moved += _puts(wanted, zone)
+    for thing in program.things:
+        if thing.kind is PLAYER and thing not in v[slots.EVERYONE]:
+            continue
+        face = v[thing.side]
+        for field in face.values:
+            for key, slot in _places(wanted, thing, field):
+                fresh = thing.is_piece and not now.decisions and not now.stack
+                before = _value(wanted, face.values[field]) if fresh else _value(now, now.v[slot])
+                if (after := _value(wanted, v[slot])) != before:
+                    owner = "" if thing.kind is TABLE else f"{_value(wanted, thing)}."
+                    rest.append(f"{owner}{field.name}{f'[{key.name}]' if key else ''} = {after}")
+        if thing.is_piece and not (v[thing.at].shows_top and v[v[thing.at].slot][0] is thing):
+            extra = v[thing.known] & ~sight(v, v[thing.at]) & ~(now.v[twins[thing.id].known] if now.stack else 0)
+            seats = [player.name for player in v[slots.EVERYONE] if extra & player.bit]
+            to = [""] if v[thing.known] == slots.EVERY_SEAT else [f" to {seat}" for seat in seats]
+            rest += [f"reveal {_value(wanted, thing)}{whom}" for whom in to if seats]
+    still_in = {player.name for player in now.v[slots.PLAYERS]}
+    rest += [f"eliminate({name})" for name in sorted(still_in - {player.name for player in v[slots.PLAYERS]})]
+    had, has = ({frozenset(map(_name, path)) for path in s.v[slots.GRAPH].paths} for s in (now, wanted))
+    for verb, paths in (("disconnect", had - has), ("connect", has - had)):
+        rest += sorted(f"{verb}({', '.join(map(_text, sorted(path)))})" for path in paths)
+    return ["given:", *(f"    {line}" for line in (*moved, *rest))] if moved or rest else []
+
+
+def _name(thing: Thing | None) -> str:
+    return thing.name if thing else ""
+
+
+def _places(state: State, thing: Thing, field: Field) -> Iterator[tuple[Thing | None, int]]:
+    if field.changes:
+        slot = getattr(thing, field.attribute)
+        keys = state.v[slots.EVERYONE] if field.index is PLAYER else field.index and state.program.members[field.index]
+        yield from ((key, slot + key.ordinal) for key in keys) if keys else [(None, slot)]
+
+
+def _puts(state: State, zone: Zone) -> Iterator[str]:
+    v = state.v
+    for owner, pieces in groupby(v[zone.slot], key=lambda piece: v[piece.owner]):
+        whose = f" of {owner.name}" if owner and owner is not zone.player else ""
+        for names in _wrapped([_text(v[piece.side].name) for piece in pieces]):
+            yield f"put {names}{whose} in {_value(state, zone)}"
+
+
+def _wrapped(items: list[str]) -> Iterator[str]:
+    line = ""
+    for item in items:
+        if line and len(line) + len(item) > _ROOM - 20:
+            yield line
+            line = ""
+        line += f", {item}" if line else item
+    yield from [line] * bool(line)
+
+
+def _text(text: str) -> str:
+    return '"' + "".join("\\n" if c == "\n" else f"\\{c}" if c in '"\\{}' else c for c in text) + '"'
+
+
+def _value(state: State, value: Any) -> str:
+    """As an expression."""
+    if isinstance(value, Zone):
+        host = "" if value.host.kind is TABLE else f"{_value(state, value.host)}."
+        return host + value.definition.name + (f"[{value.key.name}]" if value.key else "")
+    if isinstance(value, Thing):
+        if (
+            value.name not in state.program.faces
+            or value.kind is PLAYER
+            or value in state.program.members.get(value.kind, ())
+        ):
+            return value.name
+        if len(value.face.pieces) < 2:
+            return _text(value.name)
+        zone = state.v[value.at]
+        return f"{_value(state, zone)}[{state.v[zone.slot].index(value) + 1}]"
+    if type(value) is tuple:
+        return f"[{', '.join(_value(state, item) for item in value)}]"
+    if value is None or isinstance(value, int):
+        return str(value).lower()
+    return _text(spell(value))
+
+
+def _needs_luck(state: State) -> bool:
+    """Whether the seed alone would give other outcomes."""
+    if not 0 <= state.seed < 2**63:
+        return True
+    plain = state.clone()
+    plain.supplied = {}
+    try:
+        *_, again = retrace(plain)
+    except RulelangError:
+        return True
+    one, other = ([e.data for e in events_of(s) if e.kind == "chance"] for s in (state, again))
+    return one != other
+
+
+def _chance(state: State, events: list[Event]) -> Iterator[str]:
+    zones = {zone.name: zone for zone in state.program.all_zones}
+    singles: dict[str, list[str]] = {}
+    for source, _, outcome in (event.data for event in events if event.kind == "chance"):
+        if not isinstance(outcome, tuple):
+            singles.setdefault(source, []).append(_text(outcome) if source == RANDOM else outcome)
+        elif outcome:
+            yield f"chance {_value(state, zones[source])}: " + ",\n        ".join(_wrapped([*map(_text, outcome)]))
+    for source, outcomes in singles.items():
+        yield from (f"chance {source}: {line}" for line in _wrapped(outcomes))
+
+
+def _plays(state: State, events: list[Event]) -> Iterator[str]:
+    deeds = (event for event in events if is_move(event) or event.kind == "put")
+    for player, group in groupby(deeds, key=lambda event: event.kind == "decision" and event.data[0].player):
+        if player:
+            yield from (f"{player.name} plays {line}" for line in _wrapped([_text(e.data[0].move) for e in group]))
+        for face, origin, zone in () if player else (event.data for event in group):
+            copy = f"first of ({_value(state, origin)} where it is {_text(face.name)})"
+            yield f"given: move {copy} to {'top of ' * (not zone.mask)}{_value(state, zone)}"
+
+
+def _expected(state: State) -> list[str]:
+    if state.asked:
+        return [f"expect asked is {state.asked.name}"]
+    return ["expect game_over"] if state.finished else ["expect not game_over"]

@@ -1,0 +1,163 @@
+"""The things of a view in a few words each."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from rich.color import Color, ColorParseError
+from rich.style import Style
+from rich.text import Text
+
+from rulelang.engine.views import Json
+from rulelang.replays.guessing import MARK
+
+DOT = " · "
+
+
+def spelt(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {spelt(item)}" for key, item in value.items())
+    if isinstance(value, list):
+        return ", ".join(_times(item, count) for item, count in _runs(map(spelt, value))) or "nothing"
+    return "none" if value is None else str(value)
+
+
+def _runs(items: Iterable[str]) -> list[tuple[str, int]]:
+    runs: list[tuple[str, int]] = []
+    for item in items:
+        if runs and runs[-1][0] == item and not item.isdigit():
+            runs[-1] = item, runs[-1][1] + 1
+        else:
+            runs.append((item, 1))
+    return runs
+
+
+def _times(text: str, count: int) -> str:
+    return text if count == 1 else f"{text} ×{count}"
+
+
+def labelled(label: str, value: Any) -> str:
+    label = label.replace("_", " ")
+    return label if value is True else f"{label}{':' * isinstance(value, list | dict)} {spelt(value)}"
+
+
+def style_of(thing: Json, bold: bool = False) -> Style:
+    try:
+        return Style(color=Color.parse(thing.get("hints", {}).get("colour") or "default"), bold=bold)
+    except ColorParseError:
+        return Style(bold=bold)
+
+
+def title(thing: Json) -> str:
+    if thing["name"] is None:
+        return "face down" + (f" ({thing['back']})" if thing["back"] else "")
+    return str(thing.get("title", thing["name"])) + MARK * ("guess" in thing)
+
+
+def _is_told(thing: Json, label: str, value: Any) -> bool:
+    """Whether a card's name or text says this already."""
+    said = f"{thing['name']} {thing['text']}".casefold()
+    if isinstance(value, bool):
+        needed = [label.replace("_", " ")]
+    elif isinstance(value, int):
+        needed = [f"{value} {label}" if f"{value} {label}" in said else f"{label} {value}"]
+    else:
+        needed = [spelt(item) for item in value] if isinstance(value, list) else [spelt(value)]
+    return all(re.search(rf"(?<!\w){re.escape(words.casefold())}(?!\w)", said) for words in needed)
+
+
+def changes(thing: Json) -> list[str]:
+    """How a piece differs from its printed card."""
+    return [labelled(name, thing["fields"][name]) for name in thing.get("changed", ())]
+
+
+def traits(thing: Json) -> list[str]:
+    """What is worth a glance on a piece or a space."""
+    values = thing["printed"] | thing["fields"]
+    stated = [
+        labelled(name, value)
+        for name, value in values.items()
+        if name in thing["stated"] and name not in thing["changed"] and value not in (None, [], "")
+        if value is not False and not _is_told(thing, name, value)
+    ]
+    return stated + changes(thing) + facts(thing)
+
+
+def facts(thing: Json) -> list[str]:
+    return [labelled(label, value) for label, value in thing["facts"].items()]
+
+
+def standing(holder: Json, known: str = "") -> list[str]:
+    """The fields of a player or of the game, but for those that are unset or that `known` names."""
+    return [
+        labelled(name, value)
+        for name, value in holder["fields"].items()
+        if value is not False and value not in (None, [], "") and not (isinstance(value, str) and value in known)
+    ]
+
+
+def inside(thing: Json) -> list[Text]:
+    return [Text.assemble(f"{zone['label']}: ", names(zone["pieces"])) for zone in filled(thing)]
+
+
+def filled(thing: Json) -> list[Json]:
+    return [zone for zone in thing.get("zones", ()) if zone["pieces"]]
+
+
+def summary(thing: Json, with_text: bool = True) -> Text:
+    """All but its name, on one line."""
+    if thing["name"] is None:
+        return Text()
+    line = Text(DOT).join([*map(Text, traits(thing)), *inside(thing)])
+    if with_text and thing["text"]:
+        line.append(DOT * bool(line) + " ".join(thing["text"].split()), "dim")
+    return line
+
+
+def alike(pieces: list[Json]) -> list[tuple[Json, int]]:
+    """Each piece with how many look the same."""
+    keys = [(title(piece), summary(piece, with_text=False).plain) for piece in pieces]
+    first = dict(zip(reversed(keys), reversed(pieces), strict=True))
+    return [(first[key], count) for key, count in Counter(keys).items()]
+
+
+def name_of(piece: Json, count: int = 1) -> Text:
+    return Text(_times(title(piece), count), style_of(piece))
+
+
+def names(pieces: list[Json]) -> Text:
+    """On one line, the hidden ones by their backs."""
+    found = []
+    for piece, count in alike([piece for piece in pieces if piece["name"] is not None]):
+        notes = changes(piece) + [text.plain for text in inside(piece)]
+        aside = f" ({', '.join(notes)})" if notes else ""
+        found.append(Text(_times(title(piece) + aside, count), style_of(piece)))
+    backs = Counter(piece["back"] for piece in pieces if piece["name"] is None)
+    if backs:
+        kinds = f" ({', '.join(_times(back or 'plain', n) for back, n in backs.items())})" if len(backs) > 1 else ""
+        found.append(Text(f"{backs.total()} hidden{kinds}"))
+    return Text(", ").join(found)
+
+
+def trimmed(view: Json) -> Json:
+    """The view, in which a card no longer states what it has in common with its owner."""
+    for thing in everything(view):
+        if thing.get("owner") is not None:
+            own, values = view["players"][thing["owner"]]["fields"], thing["printed"]
+            shared = {name for name, value in values.items() if isinstance(value, str) and own.get(name) == value}
+            thing["stated"] = [name for name in thing["stated"] if name not in shared]
+    return view
+
+
+def everything(view: Json) -> Iterator[Json]:
+    """Each player, space and piece."""
+    todo = [view["table"], *view["players"], *view["spaces"]]
+    for thing in todo:
+        todo += [piece for zone in filled(thing) for piece in zone["pieces"]]
+        if "ref" in thing:
+            yield thing
