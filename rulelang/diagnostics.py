@@ -149,10 +149,10 @@ class IllegalMove(RulelangError):
     """A move that is not on offer. The state is as it was."""
 
 
-def nearest(name: str, known: Iterable[str]) -> str | None:
+def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The known name that was most likely meant."""
     by_fold = {k.casefold(): k for k in sorted(known)}
-    close = difflib.get_close_matches(name.casefold()[:100], by_fold, n=1, cutoff=0.6)
+    close = difflib.get_close_matches(name.casefold()[:100], by_fold, n=1, cutoff=cutoff)
     return by_fold[close[0]] if close else None
 
 

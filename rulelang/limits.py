@@ -7,6 +7,9 @@ LINE_TOKENS = 2_000
 NESTING = 40
 """Blocks within blocks, and brackets within brackets."""
 EXPRESSION_DEPTH = 60
+LOOPS = 8
+"""Loops within loops, in one body."""
+ACTION_PARAMETERS = 6
 LARGEST = 2**63 - 1
 COPIES = 1_000
 PIECES = 20_000

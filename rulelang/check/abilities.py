@@ -102,7 +102,9 @@ class Abilities:
             with c.attempt():
                 if isinstance(line, t.Works):
                     if found.works:
-                        raise twice("`works in`", line.span, next(each(lines, t.Works)).span)
+                        raise twice(
+                            "`works in`", line.span, next(each(lines, t.Works)).span, "join the zones with `or`"
+                        )
                     found.works = self._works(line, home.kind)
                 elif isinstance(line, t.Use):
                     scope, this = _card_scope(home.kind, home.env)
@@ -111,7 +113,7 @@ class Abilities:
                     if line not in declared:
                         base, version = routines.override(c, line, home.kind, home.title)
                         if base in found.overrides:
-                            raise twice(f"`{base.name}`", line.name.span, found.overrides[base].span)
+                            raise twice(f"`{base.name}`", line.name.span, found.overrides[base].span, "remove one")
                         found.overrides[base] = version
                         routines.check_body(c, version, line, Scope(version.body.title))
                 elif isinstance(line, t.Hook | t.Routine):

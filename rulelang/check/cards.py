@@ -13,7 +13,7 @@ from rulelang import limits
 from rulelang.check import builtins
 from rulelang.check import operators as op
 from rulelang.check.constants import evaluate
-from rulelang.check.context import Context, Problem, Scope, article, twice
+from rulelang.check.context import Context, Problem, Scope, article, too_early, twice
 from rulelang.check.expressions import Expressions
 from rulelang.check.table import Members, each, give_zones, new_thing, too_large
 from rulelang.diagnostics import Span, suggest
@@ -91,9 +91,10 @@ class Cards:
                 if name not in known:
                     raise Problem(f"{kind} has no field `{name}`", line.name.span, suggest(name, known))
                 if name in design.properties:
-                    raise twice(f"`{name}`", line.name.span, design.properties[name].span)
+                    raise twice(f"`{name}`", line.name.span, design.properties[name].span, "remove one")
                 if name in ("copies", "home", "back") and (isinstance(node, t.Side) or kind.is_a(ty.SPACE)):
-                    raise Problem(f"only a piece's front gives `{name}`", line.name.span, "remove this line")
+                    what = "a side" if isinstance(node, t.Side) else "a space"
+                    raise Problem(f"{what} has no `{name}`", line.name.span, "remove this line")
                 c.refer(line.name.span, c.program.fields[kind].get(name))
                 design.properties[name] = line
         scope = Scope("", pure="a card's name")
@@ -165,7 +166,13 @@ class Cards:
         if stand_in.face is not face:
             stand_in = Thing(0, face)
         env = {this: stand_in, **(design.faces[face] if design else {})}
-        return evaluate(self.c, expr, node.span, env, lambda thing, field: self._value(thing.face, field))
+
+        def read(thing: Thing, field: Field) -> Any:
+            if design and thing.kind in (ty.TABLE, ty.PLAYER):
+                raise too_early(t.Name(node.span, field.name))
+            return self._value(thing.face, field)
+
+        return evaluate(self.c, expr, node.span, env, read)
 
     def _value(self, face: Face, field: Field) -> Any:
         if field in face.values:
@@ -268,5 +275,7 @@ class Cards:
     def _space(self, name: t.Text) -> Thing:
         face = self.c.face(name)
         if not face.kind.is_a(ty.SPACE) or not face.pieces:
-            raise Problem(f'"{face.name}" is not a space', name.span, f"write `{face.kind} is a kind of Space`")
+            raise Problem(
+                f'"{face.name}" is not a space', name.span, f"it is {article(face.kind)}, which is not a kind of Space"
+            )
         return face.pieces[0]

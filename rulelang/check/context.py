@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -15,8 +16,10 @@ from rulelang.model.program import Branch, Moment, Point, Program, Routine
 from rulelang.model.table import Face, Thing
 from rulelang.syntax import tree as t
 from rulelang.syntax.lexer import RESERVED
+from rulelang.syntax.mistakes import FOREIGN, reserved
 
 BASIC_TYPES: dict[str, ty.Type] = {"Number": ty.NUMBER, "Flag": ty.FLAG, "Text": ty.TEXT}
+_VOWEL_SOUND = re.compile(r"(?!u[^aeiou][aeiou]|eu)[aeiou]", re.IGNORECASE)
 
 
 class Problem(Exception):
@@ -26,16 +29,24 @@ class Problem(Exception):
         self.diagnostic = Diagnostic(message, span, hint, labels) if message else None
 
 
-def twice(what: str, span: Span, first: Span | None) -> Problem:
+def twice(what: str, span: Span, first: Span | None, hint: str = "remove one, or give it another name") -> Problem:
     if first is None:
         return Problem(f"{what} is built in", span, "choose another name")
-    hint = "choose another name" if first.source is span.source else "choose another name, or write `replace`"
     return Problem(f"{what} is defined twice", span, hint, Label(first, "first defined here"))
+
+
+def too_early(name: t.Name) -> Problem:
+    hint = "use numbers, settings and names; for anything else declare a `value`"
+    return Problem(f"`{name.text}` is not known before the game starts", name.span, hint)
+
+
+def foreign(name: t.Name) -> str:
+    return f"write `{FOREIGN[name.text]}`" if name.text in FOREIGN else ""
 
 
 def article(type_: ty.Type) -> str:
     text = str(type_)
-    return text if type_ in (ty.NONE, ty.NOTHING) else ("an " if text[0] in "AEIOU" else "a ") + text
+    return text if type_ in (ty.NONE, ty.NOTHING) else ("an " if _VOWEL_SOUND.match(text) else "a ") + text
 
 
 @define(eq=False)
@@ -115,6 +126,8 @@ class Context:
         self.globals: dict[str, Any] = {}
         """Settings, enum members and dice. None stands for one whose definition had an error."""
         self.defined: dict[str, Span | None] = {}
+        self.in_play: set[str] = set()
+        """The names of the game's fields, zones, values and rules, which the table's own definitions cannot use."""
         self.thing_class: type[Thing] = Thing
         self.untyped: dict[Routine, Callable[[], None]] = {}
         """Values whose type is found by checking them, which happens when one is first called."""
@@ -149,8 +162,8 @@ class Context:
 
     def plain_name(self, name: t.Name) -> str:
         if name.text in RESERVED:
-            message = f"`{name.text}` is a word of the language, so it cannot be a name"
-            raise Problem(message, name.span, f"choose another, such as `{name.text}_`")
+            message, hint = reserved(name.text)
+            raise Problem(message, name.span, hint)
         return name.text
 
     def claim(self, name: t.Name) -> str:
@@ -191,9 +204,13 @@ class Context:
     def routine(self, name: t.Name, what: str = "rule", also: Iterable[str] = ()) -> Routine:
         routines = self.program.routines
         if name.text not in routines:
-            hint = suggest(name.text, [*routines, *also])
+            hint = foreign(name) or suggest(name.text, [*routines, *also])
             if name.text in self.defined or any(name.text in fields for fields in self.program.fields.values()):
-                hint = hint or f"`{name.text}` is a setting or a field, not a {what}"
+                hint = f"`{name.text}` is a setting, a field or a zone"
+            elif name.text in self.in_play and not routines:
+                raise too_early(name)
+            elif name.text == "round":
+                hint = "make the round a `phase round:`, or name `turn` or `game`"
             raise Problem(f"there is no {what} `{name.text}`", name.span, hint)
         self.refer(name.span, routines[name.text])
         return routines[name.text]

@@ -118,7 +118,7 @@ class Expressions:
                 raise Problem(
                     "nothing uses this name", node.name.span, "`as` goes before `where`, or in `total` or `each`"
                 )
-        raise Problem("a set can only be chosen", node.span, "use it after `from`")
+        raise AssertionError(node)  # the grammar has sets and typed names only where they are handled
 
     # Names and texts
 
@@ -294,12 +294,18 @@ class Expressions:
                 continue
             if isinstance(name, t.Name) and bound is not None and (slot is not name or self._is_new(name, type_)):
                 bound[self.scope.add(ir.Var(self.c.plain_name(name), type_, name.span, fixed=True))] = value
+                field = self.c.program.fields[ty.TABLE].get(name.text)
+                if field and name.text != param.name and ty.fits(field.type, type_):
+                    hint = f"to compare with the field, write `x` here and add `if x is {name.text}`"
+                    self.c.warn(f"`{name.text}` is a new name here, which matches anything", name.span, hint)
             else:
                 tests.append(self.same(value, name, slot))
         return tests
 
     def _is_new(self, name: t.Name, type_: ty.Type) -> bool:
-        """In a pattern, only a name of the body or a fitting constant is compared; a field's name is new."""
+        """In a pattern, a name of the body, a zone or a fitting constant is compared; a field's name is new."""
+        if isinstance(type_, ty.ZoneOf) and any(name.text in zones for zones in self.c.program.zones.values()):
+            return False
         known = self.c.globals.get(name.text)
         if isinstance(known, self.c.thing_class):
             return not ty.fits(known.kind, type_)
@@ -348,7 +354,17 @@ class Expressions:
     def _binary(self, node: t.Binary, hint: ty.Type) -> ir.Expr:
         word = node.word
         if word in ("and", "or"):
-            return ir.Logic(ty.FLAG, word, self.condition(node.left), self.condition(node.right))
+            left, right = self.condition(node.left), self.check(node.right, ty.FLAG)
+            if (
+                right.type is not ty.FLAG
+                and isinstance(node.left, t.Binary)
+                and node.left.word == "is"
+                and word == "or"
+                and isinstance(right, ir.Const)
+            ):
+                fix = f"write `in [{node.left.right.span.text}, {node.right.span.text}]` in place of `is`"
+                raise names.mismatch("a condition", right, node.right, fix)
+            return ir.Logic(ty.FLAG, word, left, op.convert(right, ty.FLAG, node.right))
         if word == "to":
             ends = self.expect(node.left, ty.NUMBER), self.expect(node.right, ty.NUMBER)
             return op.folded(ty.ListOf(ty.NUMBER), "numbers({0}, {1})", node.span, *ends)

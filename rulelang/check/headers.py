@@ -41,7 +41,7 @@ def header(c: Context, routine: Routine, statements: Sequence[t.Stmt], scope: Sc
                 routine.costs += [e.rule_call(cost, "a cost") for cost in node.calls]
             elif isinstance(node, t.Limit):
                 if routine.limit:
-                    raise twice("the limit", node.span, routine.limit.span)
+                    raise twice("the limit", node.span, routine.limit.span, "remove one")
                 routine.limit = limit(c, node, scope)
             else:
                 args = ir.Var("args")

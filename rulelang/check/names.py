@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from rulelang.check import builtins
-from rulelang.check.context import Context, Problem, Scope, article
+from rulelang.check.context import Context, Problem, Scope, article, foreign, too_early
 from rulelang.diagnostics import suggest
 from rulelang.model import ir
 from rulelang.model import types as ty
@@ -26,7 +26,7 @@ class Unknown(NamedTuple):
 
 
 def own_member(c: Context, kind: ty.Kind, name: str) -> Member | None:
-    return c.program.fields[kind].get(name) or c.program.zones[kind].get(name)
+    return c.program.fields.get(kind, {}).get(name) or c.program.zones.get(kind, {}).get(name)
 
 
 def narrower_members(c: Context, type_: ty.Type, name: str) -> list[Member]:
@@ -121,7 +121,7 @@ def _global(c: Context, name: t.Name, scope: Scope) -> ir.Expr | None:
         if isinstance(found, Die):
             raise Problem(f"`{text}` is a die", name.span, f"write `roll {text}`")
         raise Problem
-    if program.things and (found := member(c, c.table, name, narrower=False)):
+    if found := member(c, c.table, name, narrower=False):
         return found
     if built_in := builtins.NAMES.get(text) or (scope.scenario and builtins.SCENARIO_NAMES.get(text)):
         return ir.prim(built_in[1], type=built_in[0])
@@ -167,14 +167,16 @@ def lookup(c: Context, name: t.Name, scope: Scope) -> ir.Expr:
         raise Problem(f"`{text}` is called with brackets", name.span, f"write {text}({params})")
     if ty.PLAYER in program.fields and own_member(c, ty.PLAYER, text):
         who = "me" if scope.peek("me") else "current_player"
-        raise Problem(f"each player has a `{text}`", name.span, f"say whose, as in {who}.{text}")
-    if text in c.defined and text not in c.globals and not program.things:
-        raise Problem(f"`{text}` is not known before the game starts", name.span, "use numbers, settings and names")
+        raise Problem(f"each player has their own `{text}`", name.span, f"say whose, as in {who}.{text}")
+    if text in c.in_play and not program.routines:
+        raise too_early(name)
+    if re.fullmatch(r"P\d+", text):
+        raise Problem(f"there is no seat {text}", name.span, f"the last is P{len(program.members[ty.PLAYER])}")
     if text in program.faces:
         raise Problem("a card's name goes in quotes", name.span, f'write "{text}"')
     known = [*scope.visible(), *c.defined, *builtins.NAMES, *(n for v in owners for n in member_names(c, v.type))]
     known += [value.name for value in program.routines.values() if scope.items and value.sort == "value"]
-    raise Problem(f"nothing here is called `{text}`", name.span, suggest(text, known))
+    raise Problem(f"nothing here is called `{text}`", name.span, foreign(name) or suggest(text, known))
 
 
 def pronoun(c: Context, node: t.Literal, scope: Scope) -> ir.Expr:

@@ -63,7 +63,7 @@ def _check(c: Context, items: t.Nodes, settings: Mapping[str, object], start: Sp
             "this file is not a game or a variant", start, 'start it with game "Title": and a line such as `players 2`'
         )
     if len(games) > 1:
-        raise twice("the game", games[1].title.span, games[0].title.span)
+        raise twice("the game", games[1].title.span, games[0].title.span, "remove one, or make this file a `variant`")
     game, program = games[0], c.program
     members = table.declare(c, items, game, settings)
     cards = Cards(c, members)

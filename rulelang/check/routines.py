@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from rulelang import limits
 from rulelang.check import builtins, names
 from rulelang.check.choices import Choices, chosen_type, options
 from rulelang.check.context import Context, Problem, Scope, article, twice
@@ -179,8 +180,12 @@ def check_options(c: Context, routine: Routine, node: t.Routine, scope: Scope) -
                     param.span,
                     "move it to the end, or `choose` it inside",
                 )
-            if len(params) >= 6:
-                raise Problem("an action has at most 6 parameters", param.span, "`choose` the rest inside it")
+            if len(params) >= limits.ACTION_PARAMETERS:
+                raise Problem(
+                    f"an action has at most {limits.ACTION_PARAMETERS} parameters",
+                    param.span,
+                    "`choose` the rest inside it",
+                )
             var.type = chosen_type(source)
         params.append(scope.add(var))
         routine.sources.append(source)

@@ -20,7 +20,6 @@ from rulelang.syntax import tree as t
 Body = list[ir.Stmt]
 CURRENT = ir.prim(f"v[{slots.CURRENT}]", type=ty.PLAYER)
 _PURE = (t.Let, t.Assign, t.If, t.For, t.Repeat, t.While, t.Stop, t.StopRepeating, t.Nothing)
-_MOST_LOOPS = 8
 
 
 class Statements:
@@ -45,7 +44,9 @@ class Statements:
             if isinstance(step, t.ScriptStep):
                 if first := labels.get(step.number.value):
                     assert isinstance(first, t.ScriptStep)
-                    self.c.report(twice(f"step {step.number.value}", step.number.span, first.number.span))
+                    self.c.report(
+                        twice(f"step {step.number.value}", step.number.span, first.number.span, "number it anew")
+                    )
                 labels[step.number.value] = step
         self.scope.labels.append((labels, self.scope.holds))
         body: Body = []
@@ -229,8 +230,8 @@ class Statements:
 
     def _loop(self, node: t.For | t.Repeat | t.While) -> Body:
         span, scope = node.span, self.scope
-        if len(scope.loops) >= _MOST_LOOPS:
-            raise Problem(f"loops are nested more than {_MOST_LOOPS} deep", span, "make a rule of the inner part")
+        if len(scope.loops) >= limits.LOOPS:
+            raise Problem(f"loops are nested more than {limits.LOOPS} deep", span, "make a rule of the inner part")
         with scope.block():
             var = ir.Var("")
             if isinstance(node, t.For):

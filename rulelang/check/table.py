@@ -35,6 +35,9 @@ def declare(c: Context, items: t.Nodes, game: t.Game, overrides: Mapping[str, ob
     attributes = [f"f{n}" for n in range(fields)] + [f"z{n}" for n in range(names)]
     c.thing_class = type("Thing", (Thing,), {"__slots__": attributes})
     new_thing(c, Face("game", ty.TABLE, game.span))
+    written = [*items, *(line for lines in members.values() for line in lines)]
+    c.in_play = {node.name.text for node in (*each(items, t.Field), *each(written, t.Routine))}
+    c.in_play |= {name.text for zone in each(items, t.Zone) for name in zone.names}
     _seats(c, game)
     _enums(c, items)
     _settings(c, items, overrides)
@@ -70,7 +73,7 @@ def _seats(c: Context, game: t.Game) -> None:
         if not seats:
             raise Problem("the game does not say how many play", game.title.span, "add a line such as `players 2 to 4`")
         if len(seats) > 1:
-            raise twice("the number of players", seats[1].span, seats[0].span)
+            raise twice("the number of players", seats[1].span, seats[0].span, "remove one")
         least, most = seats[0].least.value, (seats[0].most or seats[0].least).value
         if not 1 <= least <= most <= limits.PLAYERS:
             raise Problem(f"a game takes from 1 to {limits.PLAYERS} players, the smaller number first", seats[0].span)
@@ -102,7 +105,7 @@ def _kinds(c: Context, items: t.Nodes) -> Members:
         with c.attempt():
             if node.parent:
                 if node.parent.text in (*chain, name):
-                    raise Problem(f"{name} would be a kind of itself", node.parent.span)
+                    raise Problem(f"{name} would be a kind of itself", node.parent.span, "name a wider kind")
                 if len(chain) > limits.NESTING:
                     raise Problem(f"kinds are nested more than {limits.NESTING} deep", node.parent.span)
                 if node.parent.text in written and node.parent.text not in kinds:
@@ -137,7 +140,7 @@ def _settings(c: Context, items: t.Nodes, overrides: Mapping[str, object]) -> No
         name = node.name.text
 
         def circular() -> None:
-            raise Problem(f"the setting `{name}` depends on itself", node.name.span)
+            raise Problem(f"the setting `{name}` depends on itself", node.name.span, "give one of them a number")
 
         c.globals[name] = circular
         setting = None
@@ -191,7 +194,9 @@ def _die(c: Context, node: t.Die) -> None:
     faces = first.value if isinstance(first.type, ty.ListOf) and len(node.faces) == 1 else None
     type_ = first.type.item if isinstance(first.type, ty.ListOf) and faces else first.type
     if type_ is not ty.NUMBER and not ty.is_enum(type_):
-        raise Problem("a die's faces are numbers, or members of one enum", node.faces[0].span)
+        raise Problem(
+            "a die's faces are numbers, or members of one enum", node.faces[0].span, "for words, declare an `enum`"
+        )
     faces = faces or tuple(constant(c, face, type_).value for face in node.faces)
     c.globals[name] = c.program.dice[name] = Die(name, type_, faces, node.span)
 
@@ -249,7 +254,7 @@ class _Layout:
         self.claim(kind, node.name)
         type_: ty.Type = ty.BROKEN
         with c.attempt():
-            type_ = c.type(node.type) if node.type else self.inferred(node)
+            type_ = c.type(node.type) if node.type else self.inferred(kind, node)
         if node.private and kind is not ty.PLAYER and not kind.is_a(ty.PIECE):
             raise Problem("only a player or a piece has private fields", node.span, "nobody owns this one")
         index = self.index(node.index)
@@ -259,9 +264,11 @@ class _Layout:
             self.fields[key].changes = index is not None
         c.program.fields[kind][name] = self.fields[key]
 
-    def inferred(self, node: t.Field) -> ty.Type:
+    def inferred(self, kind: ty.Kind, node: t.Field) -> ty.Type:
         assert node.default
-        type_ = Expressions(self.c, Scope("", pure="a default")).value(node.default, ty.TEXT).type
+        scope = Scope("", pure="a default")
+        scope.add(ir.Var("this", kind))
+        type_ = Expressions(self.c, scope).value(node.default, ty.TEXT).type
         if type_ in (ty.NONE, ty.ListOf(ty.ANY)):
             example = "Player" if type_ is ty.NONE else "list of Number"
             raise Problem(

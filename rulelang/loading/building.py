@@ -77,19 +77,29 @@ def build(bundle: Bundle, settings: Mapping[str, object] | None = None) -> Game:
 
 def check_bundle(bundle: Bundle, settings: Mapping[str, object] | None = None) -> Origin:
     """All of `build` but the lowering, for tools that only read the rules."""
-    return _check(bundle, assemble(bundle), dict(settings or {}))
+    return _check(bundle, assemble(bundle), _overrides(settings))
 
 
 def with_settings(game: Game, settings: Mapping[str, object]) -> Game:
     """The same game with further overrides, from the trees already merged."""
     origin = origin_of(game)
-    return _lower(evolve(_check(origin.bundle, origin.assembly, {**origin.settings, **settings}), paths=origin.paths))
+    return _lower(
+        evolve(_check(origin.bundle, origin.assembly, {**origin.settings, **_overrides(settings)}), paths=origin.paths)
+    )
 
 
 def origin_of(game: Game) -> Origin:
     if not isinstance(game.origin, Origin):
         raise UsageError("this game was not made by `rulelang.load`")
     return game.origin
+
+
+def _overrides(settings: object) -> dict[str, object]:
+    if settings is None:
+        return {}
+    if not isinstance(settings, Mapping) or not all(isinstance(name, str) for name in settings):
+        raise UsageError("`settings` takes a dictionary from names to values")
+    return dict(settings)
 
 
 def _lower(origin: Origin) -> Game:

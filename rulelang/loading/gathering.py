@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PureWindowsPath
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from rulelang import files, limits
 from rulelang.diagnostics import Diagnostic, RulelangError, Span, UsageError, suggest
@@ -73,21 +73,27 @@ def gather(
 ) -> Bundle:
     """Reads a game with all that it needs. Given a bundle, adds variants and sheets to it."""
     gathering = _Gathering(reader or Reader(), scenarios)
+    variants, cards = _several(variants, "variants"), _several(cards, "cards")
+    if not isinstance(game, Bundle | str | os.PathLike):
+        raise UsageError(f"a game is a name or a path, not {type(game).__name__}")
     if isinstance(game, Bundle):
         gathering.resume(game)
     else:
         gathering.add_layer(_find_game(game, gathering.reader))
-    for variant in _several(variants):
+    for variant in variants:
         gathering.stop_at_errors()
         gathering.add_variant(variant)
-    for sheet in _several(cards):
+    for sheet in cards:
         gathering.add_cards(Path(sheet))
     gathering.stop_at_errors()
     return gathering.bundle()
 
 
-def _several(names: Iterable[Named]) -> Iterable[Named]:
-    return [names] if isinstance(names, str | os.PathLike) else names
+def _several(given: Iterable[Named], what: str) -> list[Named]:
+    names: list[Any] = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(name, str | os.PathLike) for name in names):
+        raise UsageError(f"`{what}` takes a list of names or paths")
+    return names
 
 
 def _is_path(name: Named) -> bool:

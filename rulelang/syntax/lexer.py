@@ -68,12 +68,16 @@ _STRANGERS = {
     "“”„«»‘’'`": 'write plain double quotes: "',
     "–—−": "write a plain minus: -",
     "{}": "blocks are indented; braces belong only inside quotes",
-    ";": "put each statement on a line of its own",
+    ";": "a block starts after `:`; put each statement on a line of its own",
     "&": "write `and`",
     "|": "write `or`",
     "!": "write `not`",
     "%": "write remainder(a, b)",
     "×": "write *",
+    "÷": "write /",
+    "≥": "write >=",
+    "≤": "write <=",
+    "≠": "write `is not`",
 }
 
 
@@ -99,7 +103,7 @@ def scan(source: Source, number: int, start: int = 0, end: int | None = None) ->
         first, last = match.span(kind)
         span = Span(source, number, first + 1, number, last + 1)
         if kind == "BAD":
-            raise _stranger(line[first:], span)
+            raise _stranger(line[first:], span, line[first - 1 : first].isalpha())
         tokens.append(Token(kind, match[kind], span))
         if len(tokens) > limits.LINE_TOKENS:
             raise _too_long(span)
@@ -110,17 +114,22 @@ def _too_long(span: Span) -> SyntaxFault:
     return SyntaxFault(f"this statement has more than {limits.LINE_TOKENS} parts", span, "split it")
 
 
-def _stranger(rest: str, span: Span) -> SyntaxFault:
+def _stranger(rest: str, span: Span, in_word: bool) -> SyntaxFault:
     sign = rest[0]
     if sign == '"':
         return SyntaxFault("this text is never closed", span, 'add a closing " on this line')
+    if in_word and re.match(r"['’]s\b", rest):
+        return SyntaxFault("what belongs to something follows a dot", span, "write it as in `who.coins`")
+    if dice := re.match(r"([0-9]{1,3})(d[0-9]{1,3})\b", rest):
+        return SyntaxFault("dice are counted with `of`", span, f"write `roll {dice[1]} of {dice[2]}`")
     if sign in "0123456789":
         if re.match(r"\d+\.\d", rest):
             return SyntaxFault("numbers are whole", span, "leave out the fraction, or count in smaller units")
         return SyntaxFault("a name cannot start with a digit", span, "write a whole number, or start with a letter")
     hint = next((fix for signs, fix in _STRANGERS.items() if sign in signs), "remove it, or put it inside quotes")
-    shown = f"`{sign}`" if sign.isprintable() else f"the character U+{ord(sign):04X}"
-    return SyntaxFault(f"{shown} has no meaning here", span, hint)
+    if not sign.isprintable():
+        return SyntaxFault(f"there is an invisible character here, U+{ord(sign):04X}", span, "type this part again")
+    return SyntaxFault(f"`{sign}` has no meaning here", span, hint)
 
 
 class Line(NamedTuple):

@@ -2,73 +2,223 @@
 
 from __future__ import annotations
 
-from rulelang.diagnostics import nearest
+import re
+from typing import NamedTuple
+
+from rulelang.diagnostics import Span, nearest
 from rulelang.syntax.lexer import RESERVED, SyntaxFault, Token
 
-_FOREIGN = {
+FOREIGN = {
     "==": "is",
     "!=": "is not",
     "else": "otherwise",
     "elif": "otherwise if",
     "return": "stop with",
     "break": "stop repeating",
+    "pass": "nothing",
     "def": "rule",
     "function": "rule",
     "var": "let",
     "import": "include",
+    "print": "say",
+    "null": "none",
+    "None": "none",
+    "True": "true",
+    "False": "false",
+    "len": "count of",
+    "sum": "total",
+    "everyone": "players",
 }
-_CATEGORIES = {"NAME": "a name", "NUMBER": "a number", "TEXT": "a text in quotes", "_NL": "the end of the line"}
-_STARTERS = {"let", "if", "for", "repeat", "while", "move", "shuffle", "choose", "may", "require", "reveal", "say"}
-_TOP = {"game", "setting", "kind", "enum", "zone", "rule", "value", "action", "phase", "ability", "scenario", "player"}
-_TOP |= {"include", "variant", "change", "replace", "remove", "after", "before", "modify", "whenever", "invariant"}
+"""What newcomers and programmers write, and what this language says."""
+
+_HABITS = [
+    (r"\b(is (not )?in) ", "`{0}` is written without `is`", "write `x in list` or `x not in list`"),
+    (r"(?:^|: )(for each) \w+ in ", "a loop is written without `each`", "write `for x in list:`"),
+    (r"\b(is (not )?(greater|more|higher) than)", "numbers are compared with signs", "write `>`"),
+    (r"\b(is (not )?(less|fewer|lower) than)", "numbers are compared with signs", "write `<`"),
+    (r"\b(is at least)", "numbers are compared with signs", "write `>=`"),
+    (r"\b(is at most)", "numbers are compared with signs", "write `<=`"),
+    (r"[<>]=? [\w.]+ ([<>]=?) ", "a comparison has two sides", "write two, joined by `and`"),
+    (r"^(?:otherwise )?if (?:(?!\bif\b).)* (then)\b", "`then` belongs in a value", "write `:` in place of `then`"),
+    (r"^setting \w+ = (\d+ , \d{3})\b", "a number has no comma", "write the digits alone"),
+    (r"^players \d+ (-) \d", "a range is written with `to`", "write `players 2 to 4`"),
+    (r"^(?:players|about|seed) (:)", "this line has no colon", "leave it out"),
+    (
+        r"^zone (?!.*\b(?:seen|shows)\b).* of (\w+)$",
+        "a zone says who sees it",
+        "add `, seen by all`, `, seen by owner` or `, seen by nobody`",
+    ),
+    (
+        r"^(?:setting|rule|value|action|phase|kind|enum|let|step|ability) "
+        r"(\w+(?: (?:- )?(?!(?:gives|in|of)\b)[^\W\d]\w*)+) [(=:]",
+        "a name is one word",
+        "join the words with `_`",
+    ),
+    (
+        r"\b(?:exactly|up to|top|roll) \w+ ([-+*/]) .*\bof\b",
+        "an amount is one number or name",
+        "put the sum in brackets",
+    ),
+    (r"^(/ /?|/ \*|- -)", "a comment starts with `#`", "write `#`"),
+]
+"""Each is tried on a line that does not parse, with one space between its parts. The first group is pointed at."""
+
+_PLACES = {
+    "inside a rule, an action or a hook": (
+        "let if otherwise for repeat while stop move shuffle reveal say try end step turns require costs choose may do"
+    ),
+    "at the left margin or on a card; in a rule, under `until end of turn:`": (
+        "after before instead modify cannot whenever"
+    ),
+    "at the left margin": "setting kind enum die zone rule value action phase ability scenario invariant ending",
+    "in a scenario": "expect given start chance",
+    "under `game`": "players about",
+}
+"""Where the lines that start with these words belong."""
+
+_CATEGORIES = {"NAME": "a name", "NUMBER": "a number", "TEXT": "a text in quotes"}
+_OPERATORS = {"(", "[", ".", "where", "as", "with most", "with least", "sorted by"}
 
 
-def unexpected(token: Token, line: list[Token], at: int, expected: set[str]) -> SyntaxFault:
-    """`token` is, or follows, `line[at]`; `expected` holds keywords and signs as spelt, and the other terminals."""
+class Failure(NamedTuple):
+    token: Token
+    line: list[Token]
+    at: int
+    """`token` is, or follows, `line[at]`."""
+    expected: set[str]
+    """Keywords and signs as spelt, and the names of the other terminals."""
+    starters: set[str]
+    """The same for the start of this line; empty inside braces."""
+
+
+def unexpected(failure: Failure) -> SyntaxFault:
+    return _layout(failure) or _habit(failure) or _first_word(failure) or _one_word(failure)
+
+
+def reserved(word: str) -> tuple[str, str]:
+    """The message and the hint."""
+    return f"`{word}` is a word of the language, so it cannot be a name", f"choose another, such as `my_{word}`"
+
+
+def missing_colon(at: Span) -> SyntaxFault:
+    return SyntaxFault("a colon is missing", at, "end this line with `:`")
+
+
+def _layout(failure: Failure) -> SyntaxFault | None:
+    span = failure.token.span
+    if failure.token.type == "_INDENT":
+        hint = "align it with the line above" if failure.line else "move it to the left margin"
+        return SyntaxFault("this line is indented, but no block starts above it", span, hint)
+    if "_INDENT" in failure.expected:
+        first = failure.line[0].value
+        optional = first == "kind" or first[0].isupper()
+        hint = "indent its lines under it, or " + ("leave out the colon" if optional else "write `nothing`")
+        return SyntaxFault("this block is empty", span, hint)
+    return None
+
+
+def _habit(failure: Failure) -> SyntaxFault | None:
+    line = failure.line
+    for token in (failure.token, *line[:1]):
+        if (fix := FOREIGN.get(token.value)) and (
+            token.type == "?" or fix.split()[0] in RESERVED | {"rule", "include"}
+        ):
+            return SyntaxFault(f"this language does not say `{token.value}`", token.span, f"write `{fix}`")
+    words = ['""' if token.type == "TEXT" else token.value[:40] for token in line[:80]]
+    written = " ".join(words)
+    for pattern, message, hint in _HABITS:
+        if match := re.search(pattern, written):
+            first, last = (line[written.count(" ", 0, at)].span for at in (match.start(1), match.end(1) - 1))
+            return SyntaxFault(message.format(match[1]), Span(*first[:3], *last[3:]), hint)
+    return None
+
+
+def _first_word(failure: Failure) -> SyntaxFault | None:
+    """A line that starts with a misspelt keyword, or stands in the wrong place, fails further on."""
+    line, starters = failure.line, {word.split()[0] for word in failure.starters if word.islower()}
+    if not starters or not line or line[0].type != "WORD":
+        return None
+    word, span = line[0].value, line[0].span
+    second = line[1] if len(line) > 1 else Token("_NL", "", span)
+    if word in RESERVED and second.value in ("=", ".", "+=", "-=") and failure.at <= 1:
+        message, hint = reserved(word)
+        return SyntaxFault(message, span, hint)
+    if word in starters:
+        return None
+    if second.type != "SIGN" or word in RESERVED:
+        if word == "set" and "let" in starters:
+            return SyntaxFault("`set` is for the settings of a variant", span, "leave it out, as in `coins = 3`")
+        if word in ("when", "if") and "whenever" in starters:
+            return SyntaxFault(
+                f"no line here starts with `{word}`", span, "write `after RULE:` or `whenever CONDITION:`"
+            )
+        if place := next((place for place, words in _PLACES.items() if word in words.split()), None):
+            if "expect" in starters and place.startswith("inside"):
+                place = "under `given:` or `when:`"
+            return SyntaxFault(f"no line here starts with `{word}`", span, f"it belongs {place}")
+        if (second.type != "TEXT" or word.islower()) and (meant := nearest(word, starters, cutoff=0.75)):
+            return SyntaxFault(f"no line starts with `{word}`", span, f"did you mean `{meant}`?")
+    if failure.at != 1:
+        return None
+    if "expect" in starters and second.type == "SIGN":
+        return SyntaxFault("this is not a line of a scenario", span, "put it under `given:` or `when:`")
+    if second.type != "SIGN" and "let" in starters and not nearest(second.value, _keywords(failure), cutoff=0.75):
+        return SyntaxFault(f"no line starts with `{word}`", span, f"to call a rule, write {word}(...)")
+    if second.type == "WORD" and "setting" in starters:
+        if word[0].isupper() and second.value[0].isupper():
+            return SyntaxFault("a card's name goes in quotes", second.span, f'write {word} "..."')
+        if second.value == "is" and word[0].isupper() and "kind" in (token.value for token in line):
+            return SyntaxFault("this does not say what kind it is", second.span, f"write `{word} is a kind of ...`")
+        return SyntaxFault(f"no line starts with `{word}`", span, "a note to yourself starts with `#`")
+    return None
+
+
+def _keywords(failure: Failure) -> list[str]:
+    return [word for word in failure.expected if word.islower()]
+
+
+def _one_word(failure: Failure) -> SyntaxFault:
+    token, line, at, expected, starters = failure
     word, span = token.value, token.span
-    if token.type == "_INDENT":
-        return SyntaxFault(
-            "this line is indented, but no block starts above it", span, "unindent it, or end the line above with `:`"
-        )
-    if "_INDENT" in expected:
-        return SyntaxFault("this block is empty", span, "indent its lines under it, or write `nothing`")
-    for candidate in (token, *line[:1]):
-        if (fix := _FOREIGN.get(candidate.value)) and candidate.type in ("WORD", "NAME", "?"):
-            return SyntaxFault(f"this language does not say `{candidate.value}`", candidate.span, f"write `{fix}`")
+    before = line[at - 1] if at else None
     if word == "=" and "is" in expected:
         return SyntaxFault("`=` gives a value; it does not compare", span, "write `is`")
     if word == "=" and ":" in expected:
         return SyntaxFault("a colon goes here", span, "write `:` in place of `=`")
-    if word == "in" and at and line[at - 1].value in ("is", "not"):
-        return SyntaxFault("`is in` is spelt `in`", span, "write `x in list` or `x not in list`")
-    if 0 < at < len(line) and line[at - 1].value in RESERVED and word in ("=", ".", "+=", "-=", ":") and at == 1:
-        return reserved(line[0])
-    if at and line and line[0].type == "WORD" and line[0].value not in _STARTERS | _TOP | RESERVED and at <= 2:
-        meant = nearest(line[0].value, _STARTERS | _TOP)
-        if meant and line[0].value.islower() and token.type != "_NL":
-            return SyntaxFault(f"no line starts with `{line[0].value}`", line[0].span, f"did you mean `{meant}`?")
+    if at == 2 and line[1].value == ":" and "zone" in starters and token.type != "_NL":
+        return SyntaxFault("a type goes after this colon", span, f"to give a default, write `{line[0].value} = ...`")
+    if token.type in ("_NL", "$END") and ":" in expected:
+        return missing_colon(span)
+    if before and before.value in ("total", "highest", "lowest", "each", "top", "roll", "can") and "true" in expected:
+        message, hint = reserved(before.value)
+        return SyntaxFault(message, before.span, hint)
     if token.type in ("_NL", "$END"):
-        if ":" in expected:
-            return SyntaxFault("a colon is missing", span, "end this line with `:`")
-        return SyntaxFault("this line ends too soon", span, _wanted(expected))
-    if token.type == "NAME" and (meant := nearest(word, [e for e in expected if e.islower()])) and meant != word:
-        return SyntaxFault(f"`{word}` does not fit here", span, f"did you mean `{meant}`?")
-    return SyntaxFault(f"`{word[:40]}` does not fit here", span, _wanted(expected))
-
-
-def reserved(token: Token) -> SyntaxFault:
-    message = f"`{token.value}` is a word of the language, so it cannot be a name"
-    return SyntaxFault(message, token.span, f"choose another, such as `{token.value}_`")
+        return SyntaxFault(f"this {'line' if starters else 'value'} ends too soon", span, _wanted(expected))
+    if token.type == "TEXT" and "NAME" in expected and "TEXT" not in expected:
+        return SyntaxFault("a name goes here", span, "write one word, with no quotes")
+    if word in (")", "]") and not expected & {")", "]", "true"}:
+        return SyntaxFault("this bracket was never opened", span, "remove it")
+    shown = word[:40] + "..." * (len(word) > 40)
+    if token.type == "NAME" and (meant := nearest(word, _keywords(failure), cutoff=0.7)) and meant != word:
+        return SyntaxFault(f"`{shown}` does not fit here", span, f"did you mean `{meant}`?")
+    return SyntaxFault(f"`{shown}` does not fit here", span, _wanted(expected))
 
 
 def _wanted(expected: set[str]) -> str:
     if "true" in expected:
         return "a statement goes here" if "let" in expected else "a value goes here"
-    if "*" in expected and "is" in expected:
+    if "TEXT" in expected and len(expected) == 1:
+        return 'put it in quotes: "..."'
+    if "*" in expected:
         expected = expected & {":", ",", ")", "]", "then", "otherwise", "times", "to", "of", "_NL"}
         if len(expected) > 1:
             expected -= {"to"}
+    elif "where" in expected or ("." in expected and "=" not in expected):
+        expected = expected - _OPERATORS
     choices = sorted(_CATEGORIES.get(e, f"`{e}`") for e in expected if e in _CATEGORIES or e[0] not in "_$")
-    if not choices or len(choices) > 8:
-        return "see the language reference for the lines that can stand here"
-    return "write " + " or ".join(filter(None, [", ".join(choices[:-1]), choices[-1]]))
+    if len(choices) > 8:
+        return "see the language reference for what can stand here"
+    listed = " or ".join(filter(None, [", ".join(choices[:-1]), *choices[-1:]]))
+    if "_NL" in expected or "$END" in expected:
+        return f"write {listed}, or end the line here" if listed else "end the line here"
+    return f"write {listed}"

@@ -15,7 +15,7 @@ from rulelang.files import cache_path
 from rulelang.syntax import tree as t
 from rulelang.syntax.builder import Builder
 from rulelang.syntax.lexer import RESERVED, Indenter, Line, SyntaxFault, Token, lines, scan
-from rulelang.syntax.mistakes import unexpected
+from rulelang.syntax.mistakes import Failure, missing_colon, unexpected
 
 GRAMMAR_FILE = Path(__file__).with_name("grammar.lark")
 _BEFORE_COLON = {"one", "player", "given", "when"}
@@ -92,6 +92,8 @@ class _Run:
         self.grammar = grammar()
         self.state: Any = self.grammar.lark.parse_interactive(start=start).parser_state
         self.table = self.state.parse_conf.states
+        self.line_start: list[int] = []
+        """The parser's states before the line at hand."""
 
     def takes(self, *terminals: str) -> bool:
         """Whether the terminals could come next. The table alone says so too often, so follow its reductions."""
@@ -156,7 +158,9 @@ class _Run:
                 return self.state.feed_token(token, token.type == "$END")
             except lark.UnexpectedToken:
                 self.state.state_stack[:] = before
-        raise unexpected(token, line, at, self.expected())
+        expected = self.expected()
+        self.state.state_stack[:] = self.line_start
+        raise unexpected(Failure(token, line, at, expected, self.expected() if self.line_start else set()))
 
     def expected(self) -> set[str]:
         spell, row = self.grammar.spellings, self.table[self.state.state_stack[-1]]
@@ -193,6 +197,8 @@ def _feed_lines(run: _Run, group: list[Line], indenter: Indenter) -> None:
     last: list[Token] = []
     for indent, tokens, fault in group:
         if last:
+            if len(indent) > indenter.levels[-1] and last[-1].value != ":" and run.takes(run.grammar.terminals[":"]):
+                raise missing_colon(_after(last[-1]))
             run.feed(Token("_NL", "", _after(last[-1])), last, len(last))
         if fault:
             raise fault
@@ -203,6 +209,7 @@ def _feed_lines(run: _Run, group: list[Line], indenter: Indenter) -> None:
             run.feed(Token("_DEDENT", "", last[-1].span), last, len(last))
         for shift in shifts:
             run.feed(Token(shift, "", start), last, len(last))
+        run.line_start = run.state.state_stack[:]
         run.feed_line(tokens)
         last = tokens
 
