@@ -1,0 +1,298 @@
+"""What to offer at the cursor: the keywords that the grammar allows there, and the names that fit."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from rulelang.check import builtins
+from rulelang.check.context import BASIC_TYPES
+from rulelang.editor import mending
+from rulelang.editor.cursor import Cursor
+from rulelang.editor.describing import Summary, built_in, summary
+from rulelang.editor.probing import HOLE, Probe, is_expression, probe, takes_expression
+from rulelang.editor.project import Buffers
+from rulelang.loading import GAMES, bundled_games, variants_of
+from rulelang.loading.library import SHEETS, SUFFIX
+from rulelang.model import ir
+from rulelang.model import types as ty
+from rulelang.syntax import tree as t
+from rulelang.variants.definitions import sort_of
+
+_WORD = r"[\w\u0300-\u036f]*"
+_CLOSED_TEXTS = re.compile(r'(?:[^"]|"(?:[^"\\]|\\.)*")*')
+_LONGEST_PHRASE = 4
+_LONGEST_LINE = 2_000
+_RUNNING = ("rule", "action", "action group", "phase", "step", "turn")
+_KINDS = ("kind", "enum")
+_PLACES: dict[tuple[type[t.Node], str], tuple[str, ...]] = {
+    (t.NamedType, "name"): (*_KINDS, "type"),
+    (t.Kind, "parent"): ("kind",),
+    (t.Field, "index"): ("enum", "kind"),
+    (t.Zone, "index"): ("enum", "kind"),
+    (t.Zone, "kind"): ("kind",),
+    (t.Zone, "refill"): ("zone",),
+    (t.Works, "zones"): ("zone",),
+    (t.Card, "kind"): ("kind",),
+    (t.Side, "kind"): ("kind",),
+    (t.Ability, "kind"): ("kind",),
+    (t.TypedSlot, "kind"): ("kind",),
+    (t.Display, "name"): _KINDS,
+    (t.Hide, "names"): ("field", "zone"),
+    (t.GroupBy, "names"): ("field", "value"),
+    (t.Routine, "offered"): ("action group", "step", "rule"),
+    (t.Do, "names"): ("action", "action group"),
+    (t.End, "name"): _RUNNING,
+    (t.End, "after"): _RUNNING,
+    (t.Limit, "scope"): _RUNNING,
+    (t.Lasting, "scope"): _RUNNING,
+    (t.Roll, "first"): ("die",),
+    (t.Roll, "die"): ("die",),
+    (t.Chance, "source"): ("die", "zone"),
+    (t.Start, "step"): ("step", "phase"),
+    (t.Start, "player"): ("seat",),
+    (t.Plays, "player"): ("seat",),
+    (t.Arrange, "player"): ("seat",),
+    (t.Put, "owner"): ("seat",),
+    (t.ExpectMove, "because"): ("requirement",),
+    (t.Set, "name"): ("setting",),
+    (t.AddStep, "anchor"): ("step",),
+    (t.MoveStep, "name"): ("step",),
+    (t.MoveStep, "anchor"): ("step",),
+    (t.Change, "target"): (*_KINDS, "rule", "action", "action group", "ability", "card"),
+    (t.Remove, "target"): (*_KINDS, *_RUNNING, "value", "ability", "setting", "field", "zone", "ending", "die", "card"),
+}
+"""The sorts of name that fit each part of a node."""
+_REMOVED = {"scenario": ("scenario",), "invariant": ("invariant",), "step": ("step",), "hooks on": (*_RUNNING, "value")}
+_WAIVED = {"no longer": ("ability", "member"), "no longer require": ("requirement",), "no longer costs": ("rule",)}
+_PRONOUNS = ("me", "this", "it")
+"""Offered only where they mean something."""
+_QUOTED = ("card", "side", "scenario", "invariant")
+
+
+class Offer(NamedTuple):
+    label: str
+    sort: str
+    summary: Summary | None = None
+    column: int = 0
+    """Where the text that it replaces starts."""
+    suffix: str = ""
+
+
+def complete(root: Path, buffers: Buffers, cursor: Cursor) -> list[Offer]:
+    """The likeliest come first."""
+    rows = buffers[cursor.path].split("\n")
+    row = rows[cursor.line - 1]
+    before, after = row[: cursor.column - 1], row[cursor.column - 1 :]
+    if mending.code_of(before) != before or len(row) > _LONGEST_LINE:
+        return []
+    closed = _CLOSED_TEXTS.match(before)
+    quote = closed.end() if closed else 0
+    in_text = quote < len(before)
+    after = re.sub(f"^{_WORD}", "", after)
+    if in_text and before.rfind("{") <= max(quote, before.rfind("}")):
+        start = cursor._replace(column=quote + 2)
+        found = probe(root, buffers, rows, start, [after, '"'])
+        offers = list(_Names(found, cursor.path).in_text())
+    else:
+        typed = re.search(f"{_WORD}$", before)
+        start = cursor._replace(column=(typed.start() if typed else len(before)) + 1)
+        if typed and typed[0][:1].isdigit():
+            return []
+        found = probe(root, buffers, rows, start, [after, '}"', ')}"'] if in_text else [after, ""])
+        offers = list(_Names(found, cursor.path).in_code())
+        if not in_text and not (found.trail and isinstance(found.trail[-2].node, t.Test)):
+            offers += _keywords(rows, cursor.line - 1, before[: start.column - 1])
+    unique: dict[str, Offer] = {}
+    for offer in offers:
+        if mending.GAP not in offer.label and HOLE not in offer.label:
+            unique.setdefault(offer.label, offer._replace(column=offer.column or start.column))
+    return list(unique.values())
+
+
+def _keywords(rows: list[str], at: int, start: str) -> Iterator[Offer]:
+    """Those that may come next, and those of several words whose first words are typed already."""
+    above = rows[mending.definition_at(rows, at).start : at] if start[:1].isspace() else []
+    if not mending.expected(above, mending.indent_of(start)) and above:
+        above = list(mending.mend_definition((*above, mending.indent_of(start) + "nothing"))[:-1])
+    for words in range(_LONGEST_PHRASE):
+        if begun := re.search(rf"(?<!\w)(?:[a-z]+ ){{{words}}}$" if words else "$", start):
+            for phrase in sorted(mending.expected(above, start[: begun.start()])):
+                if phrase[0].islower() and phrase not in _PRONOUNS and phrase.startswith(begun[0]):
+                    yield Offer(phrase, "keyword", column=begun.start() + 1)
+
+
+class _Names:
+    def __init__(self, found: Probe, path: Path) -> None:
+        self.trail, self.symbols, self.reach = found.trail, found.symbols, found.reach
+        self.program = found.symbols.program
+        self.path = path
+
+    def offer(self, name: str, sort: str, meaning: object) -> Offer:
+        return Offer(name, sort, summary(self.symbols, name, meaning))
+
+    def of_sorts(self, sorts: Iterable[str], *, quoted: bool = False) -> Iterator[Offer]:
+        wanted = set(sorts)
+        for name, namesakes in self.symbols.declared.items():
+            for declared in namesakes:
+                node = declared.found.node
+                sort = "member" if isinstance(node, t.Name) else sort_of(node)
+                on_card = sort == "action" and declared.found.within
+                if sort in wanted and declared.in_force and not on_card and (sort in _QUOTED or not quoted):
+                    offer = self.offer(name, sort, declared.meaning)
+                    yield offer._replace(label=f'"{name}"') if sort in _QUOTED and not quoted else offer
+        if not quoted:
+            yield from self.given(wanted)
+
+    def given(self, sorts: set[str]) -> Iterator[Offer]:
+        """The names that no file declares."""
+        program = self.program
+        for name, routine in program.routines.items():
+            if routine.built_in and routine.sort in sorts:
+                yield self.offer(name, routine.sort, routine)
+        if "kind" in sorts:
+            yield from (Offer(kind.name, "kind") for kind in (ty.PLAYER, ty.PIECE, ty.SPACE))
+        if "type" in sorts:
+            yield from (Offer(name, "kind") for name in BASIC_TYPES)
+        if "seat" in sorts:
+            yield from (Offer(seat.name, "member") for seat in program.members.get(ty.PLAYER, ()))
+
+    def fields(self, type_: ty.Type) -> Iterator[Offer]:
+        """Its own, the built-in ones, and then those of the kinds that it may turn out to be."""
+        if not isinstance(type_, ty.Kind) and type_ is not ty.ANY:
+            return
+        if isinstance(type_, ty.Kind):
+            yield from self.own_fields(type_)
+        for name, (of, _, _) in builtins.FIELDS.items():
+            if of is None or ty.fits(type_, of):
+                yield Offer(name, "field", built_in(name, called=False))
+        for kind in self.program.fields:
+            if kind is not ty.TABLE and (not isinstance(type_, ty.Kind) or kind.is_a(type_)):
+                yield from self.own_fields(kind)
+
+    def own_fields(self, kind: ty.Kind) -> Iterator[Offer]:
+        members = {**self.program.fields.get(kind, {}), **self.program.zones.get(kind, {})}
+        for name, member in members.items():
+            declared = self.symbols.declarations_of(name, member)
+            own = [d for d in declared if (owner := self.symbols.owner_of(d.found)) and kind.is_a(owner)]
+            sort = "field" if name in self.program.fields[kind] else "zone"
+            yield Offer(name, sort, summary(self.symbols, name, member, own or declared))
+
+    def in_code(self) -> Iterator[Offer]:
+        if not self.trail:
+            return
+        top, (parent, _), (_, part) = self.trail[0].node, *self.trail[-2:]
+        if isinstance(parent, t.Attribute) and part == "name":
+            named = self.program.kinds.get(parent.target.span.text) if isinstance(top, t.Remove) else None
+            for owner in self.reach.owners:
+                yield from self.fields(owner)
+            yield from self.own_fields(named) if named else ()
+        elif isinstance(parent, t.Variant):
+            games = {*bundled_games(), *(path.stem for path in self.path.parent.glob(f"*{SUFFIX}"))}
+            games |= {name for game in bundled_games().values() for name in variants_of(game)}
+            yield from (Offer(name, "file") for name in sorted(games - {self.path.stem}))
+        elif isinstance(parent, t.Use | t.Property) and part == "name":
+            yield from self.on_card(self.trail[-3].node)
+        elif sorts := self.sorts(parent, part):
+            yield from self.of_sorts(sorts)
+            if isinstance(parent, t.Event) and "rule" in sorts:  # a rule only once something hooks it
+                yield Offer("move", "rule", built_in("move", called=False))
+        elif is_expression(self.trail):
+            yield from self.in_expression()
+
+    def sorts(self, parent: t.Node, part: str) -> tuple[str, ...]:
+        outer = self.trail[-3].node if len(self.trail) > 2 else None
+        if isinstance(parent, t.Event) and part == "name":
+            return ("value",) if isinstance(outer, t.Modify) else _RUNNING + ("ability",) * isinstance(outer, t.Cannot)
+        if isinstance(outer, t.Replace) and part in ("name", "names"):
+            return (sort_of(parent),)
+        if isinstance(parent, t.Test) and part == "name":
+            return ("ability",) if parent.word == "has" else ("kind",)
+        if isinstance(parent, t.Remove) and parent.word:
+            return _REMOVED[parent.word]
+        if isinstance(parent, t.Waive):
+            return _WAIVED.get(parent.word, ())
+        if isinstance(parent, t.Field) and part == "name" and not outer:  # a line at the margin, barely begun
+            return ("kind",)
+        return _PLACES.get((type(parent), part), ())
+
+    def on_card(self, holder: t.Node) -> Iterator[Offer]:
+        kind = self.program.kinds.get(holder.kind.text) if isinstance(holder, t.Card | t.Side) else None
+        if isinstance(holder, t.Change) and isinstance(holder.target, t.Text):
+            face = self.program.faces.get(holder.target.plain)
+            kind = face.kind if face else None
+        if kind:
+            fields = [offer for offer in self.own_fields(kind) if offer.sort == "field"]
+            fields += [Offer(name, "field", built_in(name, called=False)) for name in builtins.PROPERTIES]
+            colon = "" if isinstance(self.trail[-2].node, t.Property) else ": "
+            yield from (offer._replace(suffix=colon) for offer in fields)
+        if not isinstance(holder, t.Display):
+            yield from self.of_sorts(["ability"])
+
+    def in_expression(self) -> Iterator[Offer]:
+        for var in reversed(self.reach.names):
+            yield self.offer(var.name, "local", var)
+        has_this = any(var.name == "this" for var in self.reach.names)
+        if items := self.reach.owners[: -1 if has_this else None]:
+            yield self.offer("it", "local", ir.Var("it", items[-1]))
+        for owner in self.reach.owners:
+            yield from self.fields(owner)
+        yield from self.own_fields(ty.TABLE)
+        in_scenario = any(isinstance(link.node, t.Scenario) for link in self.trail)
+        for name in (*builtins.NAMES, *(builtins.SCENARIO_NAMES if in_scenario else ())):
+            yield Offer(name, "setting", built_in(name, called=False))
+        yield from self.of_sorts(("setting", "value", "rule", "phase", "member", *_KINDS) + ("seat",) * in_scenario)
+        yield from (Offer(name, "value", built_in(name, called=True)) for name in builtins.FUNCTIONS)
+
+    def in_text(self) -> Iterator[Offer]:
+        if not self.trail:
+            return
+        (parent, _), (_, part) = self.trail[-2:]
+        if isinstance(parent, t.Include) or (isinstance(parent, t.Variant) and part == "base"):
+            yield from (Offer(name, "file") for name in self.files())
+        elif isinstance(parent, t.Remove):
+            yield from self.of_sorts([parent.word or "card"], quoted=True)
+        elif isinstance(self.trail[0].node, t.Replace) and len(self.trail) == 3 and part in ("name", "names"):
+            yield from self.of_sorts([sort_of(parent)], quoted=True)
+        elif isinstance(parent, t.Plays | t.ExpectMove) and part != "player":
+            yield from self.of_sorts(["action"])
+            yield from self.of_sorts(["card"], quoted=True)
+        elif isinstance(parent, t.Put | t.Change | t.Become | t.Path | t.RemovePath | t.SharedSide) or (
+            takes_expression(parent, part)
+            and not (isinstance(parent, t.Property) and parent.name.text in builtins.PROPERTIES)
+        ):
+            yield from self.of_sorts(["card", "side"], quoted=True)
+
+    def files(self) -> Iterator[str]:
+        folder = self.path.parent
+        for pattern in ("*", "*/*", "*/*/*"):
+            for suffix in (SUFFIX, *SHEETS):
+                paths = sorted(path for path in folder.glob(pattern + suffix) if path != self.path)
+                yield from (path.relative_to(folder).as_posix() for path in paths)
+        yield from (f"library/{path.name}" for path in sorted((GAMES / "library").glob(f"*{SUFFIX}")))
+
+
+def signature_at(root: Path, buffers: Buffers, cursor: Cursor) -> tuple[Summary, int] | None:
+    """The call that the cursor is inside, and the number of its arguments that are done."""
+    rows = buffers[cursor.path].split("\n")
+    before = rows[cursor.line - 1][: cursor.column - 1]
+    calls: list[tuple[str, int]] = []
+    code = re.sub(r'"(?:[^"\\]|\\.)*"?', "", mending.code_of(before[:_LONGEST_LINE]))
+    for name, sign in re.findall(rf"({_WORD})([()\[\],])", code):
+        if sign in "([":
+            calls.append((name if sign == "(" else "", 0))
+        elif calls and sign == ",":
+            calls[-1] = calls[-1][0], calls[-1][1] + 1
+        elif calls:
+            calls.pop()
+    if not calls:
+        return None
+    symbols = probe(root, buffers, rows, cursor, []).symbols
+    for name, done in reversed(calls):
+        if routine := symbols.program.routines.get(name):
+            return summary(symbols, name, routine), done
+        if name in builtins.FUNCTIONS:
+            return built_in(name, called=True), done
+    return None

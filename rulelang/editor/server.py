@@ -1,0 +1,192 @@
+"""The language server: each message of the protocol, answered from the desk."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import sys
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Protocol
+
+from lsprotocol import types as lsp
+from pygls.lsp.server import LanguageServer
+
+from rulelang.diagnostics import Span
+from rulelang.editor.completion import complete, signature_at
+from rulelang.editor.contents import contents
+from rulelang.editor.cursor import Cursor
+from rulelang.editor.describing import hover
+from rulelang.editor.desk import Desk
+from rulelang.editor.symbols import Symbols
+from rulelang.editor.wire import Wire
+
+_PAUSE = 0.15
+"""Seconds without typing before the files are checked. A game that is slow to check waits longer."""
+_POLL = 1.0
+"""Seconds between looks at the files that are not open."""
+
+
+class _AtCursor(Protocol):
+    text_document: lsp.TextDocumentIdentifier
+    position: lsp.Position
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        # Whole texts: pygls applies partial changes by Python's idea of a line, which is not the protocol's.
+        super().__init__("rulelang", "", lsp.TextDocumentSyncKind.Full)
+        self.desk, self.wire = Desk(), Wire()
+        self.told: dict[Path, list[lsp.Diagnostic] | None] = {}
+        """What the editor shows for each file. None once it has been edited."""
+        self.timer: asyncio.TimerHandle | None = None
+        self.pause = _PAUSE
+        self.ended_in_order = False
+
+    def edited(self, uri: str, text: str | None) -> None:
+        path = self.wire.path(uri)
+        self.wire.uris[path] = uri
+        self.told[path] = None
+        if text is None:
+            self.desk.close(path)
+        else:
+            self.desk.put(path, text)
+        self.look_again(self.pause, edited=True)
+
+    def look_again(self, delay: float, *, edited: bool) -> None:
+        if self.timer:
+            self.timer.cancel()
+        self.timer = asyncio.get_running_loop().call_later(delay, self.look, edited)
+
+    def look(self, edited: bool) -> None:
+        self.look_again(_POLL, edited=False)
+        if not edited and not self.desk.changed_on_disk():
+            return
+        started = time.process_time()
+        problems = self.desk.problems()
+        self.pause = min(max(_PAUSE, (time.process_time() - started) / 2), _POLL)
+        now = {path: list(map(self.wire.diagnostic, own)) for path, own in problems.items()}
+        for path in [*(self.told.keys() - now.keys()), *now]:
+            if self.told.get(path) != now.get(path, []):
+                told = lsp.PublishDiagnosticsParams(self.wire.uri(path), now.get(path, []))
+                self.text_document_publish_diagnostics(told)
+        self.told = dict(now)
+
+    def cursor(self, params: _AtCursor) -> Cursor:
+        path = self.wire.path(params.text_document.uri)
+        return self.wire.cursor(path, self.desk.buffers.get(path, ""), params.position)
+
+    def symbols(self, cursor: Cursor) -> Symbols:
+        return self.desk.project_of(cursor.path).symbols
+
+    def locations(self, found: Iterable[tuple[Span, Symbols]]) -> list[lsp.Location]:
+        places = (self.wire.location(span, symbols.paths) for span, symbols in found)
+        return list({repr(place): place for place in places if place}.values())
+
+
+def _initialize(ls: Server, params: lsp.InitializeParams) -> None:
+    encoding = ls.workspace.position_encoding or "utf-16"
+    ls.wire.encoding = encoding.value if isinstance(encoding, lsp.PositionEncodingKind) else encoding
+    abilities = params.capabilities.text_document
+    formats = abilities and abilities.hover and abilities.hover.content_format
+    ls.wire.markdown = lsp.MarkupKind.Markdown in (formats or ())
+
+
+def _shutdown(ls: Server, _params: None) -> None:
+    ls.ended_in_order = True
+    if ls.timer:
+        ls.timer.cancel()
+
+
+def _open(ls: Server, params: lsp.DidOpenTextDocumentParams) -> None:
+    ls.edited(params.text_document.uri, params.text_document.text)
+
+
+def _change(ls: Server, params: lsp.DidChangeTextDocumentParams) -> None:
+    ls.edited(params.text_document.uri, ls.workspace.get_text_document(params.text_document.uri).source)
+
+
+def _close(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:
+    ls.edited(params.text_document.uri, None)
+
+
+def _complete(ls: Server, params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
+    cursor, buffers = ls.cursor(params), ls.desk.buffers
+    if cursor.path not in buffers:
+        return []
+    offers = complete(ls.desk.project_of(cursor.path).root, buffers, cursor)
+    rows = tuple(buffers[cursor.path].split("\n"))
+    return [ls.wire.completion(offer, rank, rows, cursor) for rank, offer in enumerate(offers)]
+
+
+def _signature(ls: Server, params: lsp.SignatureHelpParams) -> lsp.SignatureHelp | None:
+    cursor = ls.cursor(params)
+    if cursor.path not in ls.desk.buffers:
+        return None
+    if not (found := signature_at(ls.desk.project_of(cursor.path).root, ls.desk.buffers, cursor)):
+        return None
+    summary, done = found
+    parameters = [lsp.ParameterInformation(param) for param in summary.params]
+    signature = lsp.SignatureInformation(summary.signature, ls.wire.markup("", summary.prose), parameters)
+    return lsp.SignatureHelp([signature], 0, done)
+
+
+def _hover(ls: Server, params: lsp.HoverParams) -> lsp.Hover | None:
+    cursor = ls.cursor(params)
+    if not (found := hover(ls.symbols(cursor), cursor)):
+        return None
+    span, summary = found
+    return lsp.Hover(ls.wire.markup(summary.signature, summary.prose), ls.wire.range(span))
+
+
+def _definition(ls: Server, params: lsp.DefinitionParams) -> list[lsp.Location]:
+    cursor = ls.cursor(params)
+    symbols = ls.symbols(cursor)
+    return ls.locations((span, symbols) for span in symbols.definitions(cursor))
+
+
+def _references(ls: Server, params: lsp.ReferenceParams) -> list[lsp.Location]:
+    """In the file's own game, and in the open variants of it."""
+    cursor, declarations = ls.cursor(params), params.context.include_declaration
+    games = [project.symbols for project in ls.desk.projects() if project.holds(cursor.path)]
+    return ls.locations((span, symbols) for symbols in games for span in symbols.references(cursor, declarations))
+
+
+def _outline(ls: Server, params: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
+    path = ls.wire.path(params.text_document.uri)
+    return list(map(ls.wire.symbol, contents(path.as_posix(), ls.desk.buffers.get(path, ""))))
+
+
+def _fixes(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
+    return [
+        lsp.CodeAction(
+            f"Change to {fix}",
+            lsp.CodeActionKind.QuickFix,
+            [diagnostic],
+            edit=lsp.WorkspaceEdit({params.text_document.uri: [lsp.TextEdit(diagnostic.range, fix)]}),
+        )
+        for diagnostic in params.context.diagnostics
+        if diagnostic.source == "rulelang" and isinstance(diagnostic.data, dict) and (fix := diagnostic.data.get("fix"))
+    ]
+
+
+def serve() -> bool:
+    """Serves one editor on standard input and output. Says whether it asked for the end."""
+    logging.getLogger("pygls").setLevel(logging.ERROR)
+    server = Server()
+    server.feature(lsp.INITIALIZE)(_initialize)
+    server.feature(lsp.SHUTDOWN)(_shutdown)
+    server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)(_open)
+    server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)(_change)
+    server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)(_close)
+    server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions([".", '"']))(_complete)
+    server.feature(lsp.TEXT_DOCUMENT_SIGNATURE_HELP, lsp.SignatureHelpOptions(["("], [","]))(_signature)
+    server.feature(lsp.TEXT_DOCUMENT_HOVER)(_hover)
+    server.feature(lsp.TEXT_DOCUMENT_DEFINITION)(_definition)
+    server.feature(lsp.TEXT_DOCUMENT_REFERENCES)(_references)
+    server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL)(_outline)
+    server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix]))(_fixes)
+    with open(sys.stdout.fileno(), "wb", closefd=False) as stdout:  # pygls closes the stream that it is given
+        server.start_io(stdout=stdout)
+    return server.ended_in_order
