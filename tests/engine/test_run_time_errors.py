@@ -60,7 +60,10 @@ phase game: (top of common) becomes "Knight"
     "a loop without end": "phase game: while true: P1.coins = 1 - P1.coins",
     "turns that ask nobody": "phase game: turns from first of players: nothing",
     "a script without end": "phase game:\n    step 1: go to step 1",
-    "a value that uses itself without end": "value deep(n: Number) gives Number: stop with deep(n + 1)\nphase game: note(deep(0))",
+    "a value that uses itself without end": """
+value deep(n: Number) gives Number: stop with deep(n + 1)
+phase game: note(deep(0))
+""",
     "two cards that feed each other": """
 rule gong(): nothing
 Card "Ping": after bell(): gong()
