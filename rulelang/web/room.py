@@ -1,0 +1,193 @@
+"""A table with all that is round it: its rules as files, its recording and its links."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from attrs import frozen
+
+from rulelang.diagnostics import Diagnostic, RulelangError, UsageError
+from rulelang.engine import Game, State
+from rulelang.loading import Bundle, Reader, origin_of
+from rulelang.replays import Recorder, rerun, rewind
+from rulelang.web.catalogue import Catalogue
+from rulelang.web.keeping import Memo, Shelf
+from rulelang.web.setup import Setup
+from rulelang.web.table import HUMAN, Table
+from rulelang.web.timeline import Timeline
+
+Report = Callable[[str | RulelangError], object]
+
+
+@frozen
+class Notice:
+    """What the host has just done to the table."""
+
+    public: str
+    detail: str
+    """For the host alone, since it may quote a secret move."""
+    serial: str
+
+
+@frozen
+class Watched:
+    """A replay that was opened to be looked at. Its file is never changed."""
+
+    name: str
+    state: State
+    setup: Setup
+    problem: RulelangError | None
+
+
+class Room:
+    def __init__(
+        self, source: str | Bundle, table: Table, shelf: Shelf, memo: Memo, reader: Reader, report: Report
+    ) -> None:
+        self.source, self.table, self.shelf, self.memo = source, table, shelf, memo
+        self.reader, self.report = reader, report
+        self.timeline = Timeline()
+        self.watched: Watched | None = None
+        self.problem: RulelangError | None = None
+        """Why the files on disk are not the rules in play."""
+        self.notice: Notice | None = None
+        self.own_bots = [name for name in dict.fromkeys(table.seats) if name != HUMAN]
+        """Bots that the command named, which the workbench may therefore seat again."""
+        self._catalogue: Catalogue | None = None
+        self._cut: tuple[State, State] | None = None
+        """A game that new rules cut short, and what was left of it."""
+
+    @property
+    def game(self) -> Game:
+        return self.table.state.game
+
+    @property
+    def catalogue(self) -> Catalogue:
+        if not self._catalogue or self._catalogue.game is not self.game:
+            self._catalogue = Catalogue(self.game)
+        return self._catalogue
+
+    def tell(self, public: str, detail: str = "") -> None:
+        self.notice = Notice(public, detail, secrets.token_hex(4))
+        self.report(f"{public} {detail}".strip())
+        self.table.announce()
+
+    def remember(self) -> None:
+        self.memo.seats = self.table.seats
+        self.shelf.remember(self.memo)
+
+    def _kept(self) -> str:
+        """Keeps a copy of the recording, if it holds any move, and says so."""
+        table = self.table
+        if (table.recorder and not table.state.decisions) or not self.shelf.path.is_file():
+            return ""
+        return f"The game as it was is kept in {self.shelf.set_aside()}."
+
+    # Other rules
+
+    def reload(self) -> None:
+        """Reads the files again. If they have an error, the rules in play stay."""
+        self.reader = Reader()
+        try:
+            self.adopt(self.memo.setup.load(self.source, self.reader), "The rules were reloaded.")
+        except RulelangError as error:
+            self.complain(error)
+
+    def complain(self, error: RulelangError) -> None:
+        self.problem = error
+        self.report(error)
+        self.table.announce()
+
+    def adopt(self, game: Game, news: str) -> None:
+        """Plays the game so far again by other rules, as far as its moves hold."""
+        table = self.table
+        if same_rules(game, self.game):
+            self.problem = None
+            table.announce()
+            return
+        whole = self._cut[0] if self._cut and self._cut[1] is table.state else table.state
+        whole = self.watched.state if self.watched and not table.recorder else whole
+        again = rerun(whole, game)
+        detail = f"All {whole.decisions:,} moves still hold." if whole.decisions > 1 else ""
+        if again.diverged_at:
+            news += " Some moves no longer hold, so the game has gone back."
+            why = "; ".join(again.reasons)
+            kept = self._kept() if table.recorder and whole is table.state else ""
+            detail = f"Move {again.diverged_at:,} ({again.move}) is no longer legal: {why}. {kept}".strip()
+        self.problem = None
+        table.replace(again.state)
+        self._cut = (whole, table.state) if again.diverged_at else None
+        self.tell(news, detail)
+
+    def configure(self, setup: Setup, seats: Sequence[str]) -> None:
+        """Other variants, settings and seats for the game in play."""
+        if len(seats) != self.table.state.players:
+            raise UsageError("to change the number of players, start a new game")
+        if setup != self.memo.setup:
+            reader = Reader()
+            self.adopt(setup.load(self.source, reader), "The host changed the rules.")
+            self.reader, self.memo.setup = reader, setup
+        if list(seats) != self.table.seats:
+            self.table.replace(self.table.state, seats)
+        self.remember()
+
+    # Other games
+
+    def start(self, setup: Setup, seats: Sequence[str], seed: int | None) -> None:
+        game, reader = self.game, self.reader
+        if setup != self.memo.setup:
+            game = setup.load(self.source, reader := Reader())
+            self.problem = None
+        self.play(game.start(len(seats), seed, log=True), seats, "The host started a new game.")
+        self.reader, self.memo.setup = reader, setup
+        self.remember()
+
+    def play_on(self, number: int, seats: Sequence[str]) -> None:
+        if len(seats) != self.table.state.players:
+            raise UsageError(f"this game has {self.table.state.players} seats")
+        self.play(rewind(self.table.state, number), seats, "The host plays on from an earlier move.")
+        self.remember()
+
+    def play(self, state: State, seats: Sequence[str], news: str = "") -> None:
+        """Records this game from now on. One that it replaces is kept."""
+        self.shelf.make_room()
+        kept = self._kept()
+        self.table.recorder = Recorder(self.shelf.path, state, seats)
+        self.table.replace(state, seats)
+        if news or kept:
+            self.tell(news, kept)
+
+    def watch_again(self) -> None:
+        """Leaves a game that was played on from a replay, for the replay itself."""
+        if not self.watched or not self.table.recorder:
+            raise UsageError("this table is not playing on from a replay")
+        kept = self._kept()
+        self.shelf.path.unlink(missing_ok=True)
+        self.table.recorder, self.memo.setup, self.reader = None, self.watched.setup, Reader()
+        self.problem = self.watched.problem
+        self.table.replace(
+            self.watched.state, (self.table.seats * len(self.memo.seat_keys))[: self.watched.state.players]
+        )
+        self.remember()
+        self.tell("The host went back to the replay.", kept)
+
+    def seat_of(self, key: str) -> int | None:
+        """The seat that a link is for, or None for the host's."""
+        keys: list[str] = [self.memo.host_key, *self.memo.seat_keys]
+        matches = [secrets.compare_digest(key.encode(errors="replace"), own.encode()) for own in keys]
+        if not any(matches):
+            raise KeyError(key)
+        return None if matches[0] else matches.index(True) - 1
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        return origin_of(self.game).warnings
+
+    @property
+    def recording(self) -> Path | None:
+        return self.table.recorder.path if self.table.recorder else None
+
+
+def same_rules(one: Game, other: Game) -> bool:
+    return origin_of(one).bundle.digest == origin_of(other).bundle.digest and one.settings == other.settings

@@ -1,0 +1,77 @@
+// The head of the page, and the tabs of the side panel.
+
+import { bench, undo } from "./actions.js";
+import { look } from "./connection.js";
+import { byId, h, select, show } from "./dom.js";
+import { showHelp } from "./keyboard.js";
+import { seatMark } from "./pieces.js";
+import { store } from "./store.js";
+import { reopenWorkbench } from "./workbench.js";
+
+const PACES = [[2, "slow"], [0.7, "steady"], [0.2, "quick"], [0, "instant"], ["", "paused"]];
+const drawn = new Map();
+
+/** Draws only when `state` has changed, so that an open menu is not closed by a bot's move. */
+function drawOnChange(element, state, content) {
+  if (drawn.get(element) === JSON.stringify(state)) return;
+  drawn.set(element, JSON.stringify(state));
+  const focused = element.contains(document.activeElement) && document.activeElement.name;
+  show(element, content());
+  if (focused) element.querySelector(`[name="${focused}"]`)?.focus();
+}
+
+function openSide(tab) {
+  byId("log").hidden = tab !== "log";
+  byId("bench").hidden = tab !== "bench";
+  byId("log").scrollTop = byId("log").scrollHeight;
+  document.body.classList.add("side-open");
+  reopenWorkbench();
+  drawBar();
+}
+
+function hostTools({ host, view, seats }) {
+  const people = seats.filter((name) => name === "human").length;
+  const looks = [
+    ...seats.map((_, seat) => [seat, view.players[seat].title]),
+    ...(people > 1 || store.look.seat === "asked" ? [["asked", "whoever is asked"]] : []),
+    ["all", "everything"],
+  ];
+  const current = store.look.seat === "asked" ? "asked" : (view.seat ?? "all");
+  const pace = ({ target }) => bench("pace", { seconds: target.value === "" ? null : Number(target.value) });
+  const toggle = () => look({ timeline: !host.timeline, at: null });
+  return [
+    h("label", null, "Look as", select({ name: "look", onchange: ({ target }) => look({ seat: target.value }) }, looks, current)),
+    host.live && people < seats.length && h("label", null, "Bots", select({ name: "pace", onchange: pace }, PACES, host.pace ?? "")),
+    host.live && h("button", { name: "undo", onclick: undo, disabled: !host.can_undo }, "Undo"),
+    host.live && h("button", { name: "timeline", onclick: toggle, "aria-pressed": String(Boolean(host.timeline)) }, "Timeline"),
+  ];
+}
+
+const title = h(".title");
+const tools = h(".tools");
+
+export function drawBar() {
+  const { scene, online } = store;
+  const { view, host, seats } = scene;
+  if (!byId("bar").firstChild) show(byId("bar"), title, tools);
+  const where = [host && !host.live && host.watching, view.round > 0 && `round ${view.round}`].filter(Boolean).join(" · ");
+  show(title, h("h1", null, view.game), h("span.hint", null, where), !online && h("span.offline", { role: "alert" }, "Reconnecting…"));
+  const titles = view.players.map((player) => player.title);
+  drawOnChange(tools, [titles, seats, view.seat, store.look.seat, host && [host.live, host.pace, host.can_undo, !host.timeline]], () => [
+    host ? hostTools(scene) : h("span.hint", null, "You are ", seatMark(view.seat)),
+    h("button.narrow", { name: "side", onclick: () => openSide("log") }, host ? "Log & workbench" : "Log"),
+    h("button", { name: "help", onclick: showHelp, "aria-label": "Help" }, "?"),
+  ]);
+  const onLog = !byId("log").hidden;
+  drawOnChange(byId("tabs"), [onLog, !host, store.look.detail], () => [
+    h("button.tab", { name: "log", onclick: () => openSide("log"), "aria-pressed": String(onLog) }, "Log"),
+    host && h("button.tab", { name: "bench", onclick: () => openSide("bench"), "aria-pressed": String(!onLog) }, "Workbench"),
+    h(
+      "label.check",
+      { class: [!onLog && "invisible"] },
+      h("input", { type: "checkbox", name: "detail", checked: store.look.detail, onchange: ({ target }) => look({ detail: target.checked }) }),
+      "every detail",
+    ),
+    h("button.quiet.narrow", { "aria-label": "Close", onclick: () => document.body.classList.remove("side-open") }, "✕"),
+  ]);
+}

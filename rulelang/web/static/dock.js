@@ -1,0 +1,148 @@
+// The foot of the page: what is being asked, every legal move, and the hand.
+
+import { play } from "./actions.js";
+import { isHand } from "./board.js";
+import { look } from "./connection.js";
+import { byId, h, sentence, show, spell, words } from "./dom.js";
+import { showWhyNot } from "./explain.js";
+import { card, seatMark } from "./pieces.js";
+import { store } from "./store.js";
+import { lying, zoneBox } from "./zones.js";
+
+const MOST_LISTED = 6;
+const MOST_CARDS = 16;
+/** The groups of moves that have been unfolded, for the decision with this ticket. */
+let unfolded = { ticket: null, verbs: new Set() };
+
+const passes = (move) => move.role === "skip" || move.role === "done";
+
+function verbOf(move) {
+  const verb = move.action ? words(move.action).trim() : ["choose", "pick"].includes(move.role) ? move.role : "";
+  return verb && move.text.startsWith(`${verb} `) ? verb : "";
+}
+
+function moveButton(move, label = sentence(move.text)) {
+  const properties = {
+    class: [move.role === "skip" && "pass", move.role === "done" && "strong"],
+    "data-move": move.text,
+    "data-lights": JSON.stringify(move.refs),
+    "data-card": store.catalogue.cards.has(label) && label,
+    "aria-label": move.text,
+    onclick: (event) => play(move.text, event),
+  };
+  return h("button.move", properties, label);
+}
+
+/** A card that is offered but lies nowhere in sight is shown here. */
+function offeredCard(move, printed) {
+  const element = card(printed);
+  element.classList.add("legal");
+  element.removeAttribute("data-card");
+  element.addEventListener("click", (event) => play(move.text, event));
+  Object.assign(element.querySelector("button"), { tabIndex: 0, ariaLabel: move.text }).dataset.move = move.text;
+  return element;
+}
+
+function group(verb, moves, visible) {
+  const rest = (move) => move.text.slice(verb.length + 1);
+  const inSight = (move) => move.refs.some((ref) => visible.has(ref));
+  const printed = moves.map((move) => !inSight(move) && store.catalogue.cards.get(rest(move)));
+  const label = h("span.verb", null, sentence(verb));
+  if (printed.every((found) => found?.text) && moves.length <= MOST_CARDS) {
+    return h(".group.offer", null, label, h(".row", null, moves.map((move, at) => offeredCard(move, printed[at]))));
+  }
+  if (moves.length === 1) return moveButton(moves[0]);
+  if (moves.length > MOST_LISTED && moves.every(inSight) && !unfolded.verbs.has(verb)) {
+    const unfold = () => {
+      unfolded.verbs.add(verb);
+      drawDock();
+      byId("dock").querySelector(`[data-move^="${CSS.escape(verb)}"]`).focus();
+    };
+    const lights = JSON.stringify(moves.flatMap((move) => move.refs));
+    const button = h("button.unfold", { onclick: unfold, "data-lights": lights }, `list all ${moves.length}`);
+    return h(".group", null, label, h("span.hint", null, "click one that is lit, or"), button);
+  }
+  return h(".group", null, label, moves.map((move) => moveButton(move, rest(move))));
+}
+
+function choices(moves, visible) {
+  const groups = new Map();
+  for (const move of moves.filter((other) => !passes(other))) {
+    const key = verbOf(move) || move;
+    groups.set(key, [...(groups.get(key) ?? []), move]);
+  }
+  return [
+    [...groups].map(([verb, some]) => (typeof verb === "string" ? group(verb, some, visible) : moveButton(verb))),
+    moves.filter(passes).map((move) => moveButton(move)),
+    store.scene.can_cancel && h("button.quiet", { onclick: (event) => play(null, event) }, "Cancel"),
+  ];
+}
+
+function asked(visible) {
+  const { decision, actor } = store.scene.view;
+  const hasActions = decision.moves.some((move) => move.role === "action" || move.role === "skip");
+  return [
+    h(
+      ".prompt",
+      null,
+      seatMark(actor),
+      h("h2", null, sentence(words(decision.prompt || decision.card || "your move"))),
+      hasActions && h("button.link", { onclick: showWhyNot }, "Why not…?"),
+    ),
+    h(".moves", null, choices(decision.moves, visible)),
+  ];
+}
+
+function result({ players, winners, finished, ending }) {
+  const names = winners.map((seat) => players[seat].title).join(" and ");
+  const outcome = !finished ? "The game stopped unfinished" : names ? `${names} ${winners.length > 1 ? "share the win" : "wins"}` : "Nobody wins";
+  const ranked = players.map((player, seat) => [player.score, seat]).sort((a, b) => b[0] - a[0]);
+  return h(
+    ".prompt.result",
+    null,
+    h("h2", null, outcome),
+    ending && h("span.hint", null, words(ending)),
+    ranked.map(([score, seat]) => h("span.stat", null, seatMark(seat), " ", h("b", null, spell(score)))),
+  );
+}
+
+function waiting() {
+  const { view, seats, host } = store.scene;
+  if (view.is_over) return result(view);
+  if (host && (!host.live || host.at < host.length)) return null;
+  if (view.actor === view.seat && seats[view.seat] === "human") return h(".prompt", null, h("h2.idle", null, "Waiting for the others…"));
+  const person = seats[view.actor] === "human";
+  const paused = host?.pace === null || host?.problem?.sort === "play";
+  const { title } = view.players[view.actor];
+  return h(
+    ".prompt",
+    null,
+    seatMark(view.actor),
+    h("h2.idle", null, person ? `Waiting for ${title}…` : paused ? "The bots are paused" : `${title} is playing…`),
+    host && (person || paused) && h("button", { onclick: () => look({ seat: String(view.actor) }) }, `Look as P${view.actor + 1}`),
+  );
+}
+
+export function drawDock() {
+  const { view, ticket, log } = store.scene;
+  if (unfolded.ticket !== ticket) unfolded = { ticket, verbs: new Set() };
+  const hands = (view.players[view.seat]?.zones ?? []).filter((zone) => isHand(zone) && lying(zone).length);
+  const hand = hands.length > 0 && h(".hand", null, hands.map((zone) => zoneBox(zone, "cards")));
+  const refsIn = (root) => [...root.querySelectorAll("[data-refs]")].flatMap((element) => JSON.parse(element.dataset.refs));
+  const visible = new Set([...refsIn(byId("board")), ...(hand ? refsIn(hand) : [])]);
+  const name = ticket && view.decision.card;
+  const inHand = hands.some((zone) => zone.pieces.some((piece) => piece.name === name));
+  const source = name && !inHand && store.catalogue.cards.get(name);
+  const question = ticket ? asked(visible) : waiting();
+  const latest = log.filter((line) => line.kind !== "turn").slice(-2);
+  const dock = byId("dock");
+  show(
+    dock,
+    question && h(".ask", null, source && card(source), h(".question", null, h(".latest", null, latest.map((line) => h("", null, line.text))), question)),
+    hand,
+  );
+  dock.hidden = !question && !hand;
+  dock.classList.toggle("yours", Boolean(ticket));
+  [...dock.querySelectorAll("button.move:not(.pass)")].slice(0, 9).forEach((button, at) => (button.dataset.shortcut = at + 1));
+  dock.querySelector("button.pass")?.setAttribute("data-shortcut", 0);
+}

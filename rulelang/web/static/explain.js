@@ -1,0 +1,72 @@
+// Answers to "why": why a move is not offered, what a move did, and how a number was made up.
+
+import { attempt, bench } from "./actions.js";
+import { get } from "./connection.js";
+import { h, sentence, show, words } from "./dom.js";
+import { openDialog } from "./overlays.js";
+import { store } from "./store.js";
+
+const MOST_NAMED = 6;
+
+const cited = (rule, place) => (rule || place) && h("span.place", null, [rule && `rule ${rule}`, place].filter(Boolean).join(" · "));
+
+export async function refusals(text = "") {
+  return (await attempt(() => get("why", { text, at: store.look.at })))?.refusals ?? [];
+}
+
+/** One item for each reason, with the moves that it stops. */
+export function reasonList(found) {
+  const byReason = new Map();
+  for (const refusal of found) byReason.set(refusal.reason, [...(byReason.get(refusal.reason) ?? []), refusal]);
+  const item = ([reason, some]) => {
+    const moves = [...new Set(some.map((refusal) => refusal.move))];
+    const more = moves.length > MOST_NAMED ? `, and ${moves.length - MOST_NAMED} more` : "";
+    const named = moves.slice(0, MOST_NAMED).join("; ") + more;
+    return h("li", null, h("b", null, sentence(named)), h("", null, sentence(reason), " ", cited(some[0].rule, some[0].place)));
+  };
+  return h("ul.reasons", null, [...byReason].map(item));
+}
+
+export async function showWhyNot() {
+  const all = await refusals();
+  const list = h("");
+  const draw = (found, otherwise) => show(list, found.length ? reasonList(found) : h("p.hint", null, otherwise));
+  const search = async ({ target }) => {
+    const typed = target.value.trim().toLowerCase();
+    const matching = all.filter((refusal) => refusal.move.toLowerCase().includes(typed));
+    const legal = store.scene.view.decision?.moves.find((move) => move.text.toLowerCase().includes(typed));
+    const found = matching.length || legal ? matching : await refusals(typed);
+    if (target.value.trim().toLowerCase() !== typed) return;
+    draw(found, legal ? `“${legal.text}” is legal now.` : "No action of this game starts like that.");
+  };
+  draw(all, "Every option of this moment is legal. Type another move to ask about it.");
+  const input = h("input", { type: "search", placeholder: "Type a move or a card", "aria-label": "Move", oninput: search });
+  openDialog("Why not?", input, list);
+  input.focus();
+}
+
+function noteItem(note, depth) {
+  const line = [h("span", { class: [note.sort] }, note.text), " ", cited(note.rule, note.file && `${note.file.split("/").at(-1)}:${note.line}`)];
+  const description = note.description && h("p.hint", null, note.description);
+  if (!note.within.length) return h("li", null, line, description);
+  const open = note.sort !== "value" || depth < 1;
+  return h("li", null, h("details", { open }, h("summary", null, line), description, noteList(note.within, depth + 1)));
+}
+
+const noteList = (notes, depth = 0) => h("ul.notes", null, notes.map((note) => noteItem(note, depth)));
+
+export async function explainMove(move) {
+  const answer = await bench("explain-move", { move });
+  if (answer) openDialog(move ? `Move ${move}` : "The setup", noteList(answer.notes));
+}
+
+export async function explainNumber(question) {
+  const answer = await bench("explain-number", { ...question, at: store.look.at });
+  if (!answer) return;
+  const change = ({ move, after, text }) =>
+    h("li", null, text, " ", h("button.link", { onclick: () => explainMove(move) }, move ? `move ${move}, ${after}` : after));
+  const thing = store.things.get(question.ref);
+  const title = sentence(words(question.name)) + (question.ref ? ` of ${thing?.title ?? thing?.name}` : "");
+  if (answer.notes) openDialog(title, noteList(answer.notes));
+  else openDialog(title, answer.changes.length ? h("ul.notes", null, answer.changes.map(change)) : h("p.hint", null, "No move has changed it."));
+}

@@ -1,0 +1,77 @@
+// Playing by keyboard.
+
+import { undo } from "./actions.js";
+import { byId, h } from "./dom.js";
+import { showWhyNot } from "./explain.js";
+import { closePopover, openDialog } from "./overlays.js";
+import { inspect } from "./pointing.js";
+import { isHost, store } from "./store.js";
+import { step } from "./timeline.js";
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const HELP = [
+  ["1 to 9", "Play a listed move"],
+  ["0", "Skip"],
+  ["Tab", "Go to the next legal card or move"],
+  ["Arrows", "Go to anything on the table"],
+  ["Enter", "Play it, or ask about it"],
+  ["I", "Read it closely, as a right click does"],
+  ["W", "Ask why a move is not offered"],
+  ["U", "Undo", true],
+  ["[ and ]", "Step back and on through the game", true],
+  ["?", "This help"],
+];
+
+export function showHelp() {
+  const rows = HELP.filter(([, , hosts]) => !hosts || isHost());
+  const { about } = store.catalogue;
+  openDialog(
+    store.scene.view.game,
+    about && h("p", null, about),
+    h("p.hint", null, "What you can play is lit in gold: click it, or a move at the foot of the page. Click anything else to read it and to see why it cannot be played."),
+    h("table.keys", null, rows.map(([key, meaning]) => h("tr", null, h("th", null, h("kbd", null, key)), h("td", null, meaning)))),
+  );
+}
+
+/** To the nearest control that way, favouring those straight ahead. */
+function walk([dx, dy]) {
+  const all = [...document.querySelectorAll("#board button, #dock button")];
+  if (!all.includes(document.activeElement)) return (all.find((button) => button.closest(".legal, .move")) ?? all[0])?.focus();
+  const centre = (element) => {
+    const { left, top, width, height } = element.getBoundingClientRect();
+    return [left + width / 2, top + height / 2];
+  };
+  const [x, y] = centre(document.activeElement);
+  const cost = (element) => {
+    const [ex, ey] = centre(element);
+    const ahead = (ex - x) * dx + (ey - y) * dy;
+    return ahead > 2 ? ahead + 3 * Math.abs((ex - x) * dy + (ey - y) * dx) : Infinity;
+  };
+  const [best] = all.map((element) => [cost(element), element]).sort((a, b) => a[0] - b[0]);
+  return best[0] < Infinity && best[1].focus();
+}
+
+function onKey(event) {
+  const { key, target } = event;
+  document.body.classList.add("keyboard");
+  if (key === "Escape") return closePopover();
+  if (event.repeat && (key === "Enter" || /^\d$/.test(key)) && !target.matches("input")) return event.preventDefault();
+  const typing = target.matches("input:not([type=range]), select, textarea") || target.closest("dialog");
+  const modified = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+  if (typing || modified || !store.scene?.view) return undefined;
+  const thing = target.closest("[data-refs], [data-card]");
+  if (key in ARROWS && !target.closest("#side, #timeline, .popover")) walk(ARROWS[key]);
+  else if (/^\d$/.test(key)) byId("dock").querySelector(`[data-shortcut="${key}"]`)?.click();
+  else if (key === "i" && thing) inspect(thing);
+  else if (key === "w" && store.scene.ticket) showWhyNot();
+  else if (key === "u" && !event.repeat) undo();
+  else if ((key === "[" || key === "]") && isHost()) step(key === "[" ? -1 : 1);
+  else if (key === "?") showHelp();
+  else return undefined;
+  return event.preventDefault();
+}
+
+export function listenToKeys() {
+  document.addEventListener("keydown", onKey);
+  document.addEventListener("pointerdown", () => document.body.classList.remove("keyboard"));
+}

@@ -1,0 +1,48 @@
+// What has happened, newest last. The name of a card can be pointed at.
+
+import { look } from "./connection.js";
+import { byId, h, sentence, show } from "./dom.js";
+import { explainMove } from "./explain.js";
+import { seatMark } from "./pieces.js";
+import { isHost, seatTint, store } from "./store.js";
+
+let finder = { version: null, pattern: null };
+
+function linked(text) {
+  const { version, cards } = store.catalogue;
+  if (finder.version !== version) {
+    const names = [...cards.keys()].filter((name) => name.length > 2).sort((a, b) => b.length - a.length);
+    const escaped = names.map((name) => name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+    finder = { version, pattern: names.length && new RegExp(`(?<![\\p{L}\\p{N}])(${escaped.join("|")})(?![\\p{L}\\p{N}])`, "u") };
+  }
+  const parts = finder.pattern ? text.split(finder.pattern) : [text];
+  return parts.map((part, at) => (at % 2 ? h("span.mention", { "data-card": part }, part) : part));
+}
+
+function entry(line, turn) {
+  const { kind, seat, text } = line;
+  if (kind === "turn") return h("h3.turn", { style: seatTint(seat) }, text);
+  if (kind === "phase") return h("h3.phase", null, sentence(text));
+  if (kind !== "decision") return h("p", { class: [kind] }, linked(text));
+  const said = text.slice(text.indexOf(": ", text.indexOf(`P${seat + 1}`)) + 2);
+  const why = isHost() && h("button.why", { onclick: () => explainMove(line.decision), title: `Explain move ${line.decision}` }, "explain");
+  return h("p.decision", null, why, seat !== turn && [seatMark(seat), " "], linked(sentence(said)));
+}
+
+export function drawLog() {
+  const { log, earlier } = store.scene;
+  const element = byId("log");
+  const fromEnd = element.scrollHeight - element.scrollTop - element.clientHeight;
+  const [top, first] = [element.scrollTop, element.querySelector("h3")?.textContent];
+  let turn = null;
+  const lines = log.map((line) => {
+    // Turns without steps are short, and need no headings.
+    const brief = !store.catalogue.steps && line.kind === "turn";
+    turn = brief || line.kind === "phase" ? null : line.kind === "turn" ? line.seat : turn;
+    return !brief && entry(line, turn);
+  });
+  const more = () => look({ turns: store.look.turns * 4 });
+  show(element, earlier && h("button.link", { onclick: more }, "Show earlier turns"), lines);
+  const grewAbove = store.look.turns > 12 && first !== element.querySelector("h3")?.textContent;
+  element.scrollTop = fromEnd < 60 ? element.scrollHeight : grewAbove ? element.scrollHeight - element.clientHeight - fromEnd : top;
+}

@@ -1,0 +1,61 @@
+// Draws each scene that the server sends. The page holds no rules: it shows a view and sends back a move's text.
+
+import { drawBar } from "./bar.js";
+import { drawBoard } from "./board.js";
+import { follow } from "./connection.js";
+import { drawDock } from "./dock.js";
+import { byId, h, show } from "./dom.js";
+import { listenToKeys } from "./keyboard.js";
+import { drawLog } from "./log.js";
+import { smoothly } from "./motion.js";
+import { closePopover, isPinned, toast } from "./overlays.js";
+import { listenToPointer } from "./pointing.js";
+import { store } from "./store.js";
+import { drawTimeline } from "./timeline.js";
+import { drawWorkbench } from "./workbench.js";
+
+let last = null;
+
+function drawProblem() {
+  const problem = store.scene.host?.problem;
+  const element = byId("problem");
+  if (element.dataset.text === (problem?.text ?? "")) return;
+  element.dataset.text = problem?.text ?? "";
+  element.hidden = !problem;
+  const headings = {
+    rules: "The saved rules have an error. The last good ones stay in play.",
+    play: "The game cannot go on this way. Mend the rules and save, or undo.",
+    replay: "The replay can only be shown this far.",
+  };
+  show(element, problem && [h("b", null, headings[problem.sort]), h("pre", null, problem.text)]);
+}
+
+function announce({ view, ticket, notice, log }) {
+  document.title = `${ticket ? "● Your move · " : ""}${view.game}`;
+  if (last && notice && notice.serial !== last.notice?.serial) toast(notice.text);
+  const spoken = [log.at(-1)?.text, ticket && `Your move: ${view.decision.prompt}`].filter(Boolean).join(". ");
+  if (byId("spoken").textContent !== spoken) byId("spoken").textContent = spoken;
+}
+
+function draw() {
+  const { scene } = store;
+  document.body.classList.toggle("closed", !scene?.view);
+  if (!scene?.view) return show(byId("board"), h("p.absent", null, scene?.closed ?? "The table cannot be reached. Trying again…"));
+  if (!isPinned() || scene.ticket !== last?.ticket) closePopover();
+  smoothly(() => {
+    drawBoard();
+    drawDock();
+  });
+  drawBar();
+  drawLog();
+  drawTimeline();
+  drawProblem();
+  drawWorkbench();
+  announce(scene);
+  last = scene;
+  return undefined;
+}
+
+listenToPointer();
+listenToKeys();
+follow(draw);

@@ -1,0 +1,68 @@
+// What floats above the table: one popover at a time, dialogs and toasts.
+
+import { byId, h } from "./dom.js";
+
+let popover = null;
+let opener = null;
+
+export const isPinned = () => Boolean(popover?.classList.contains("pinned"));
+
+export function closePopover() {
+  if (popover?.contains(document.activeElement)) opener?.focus();
+  popover?.remove();
+  popover = null;
+}
+
+function place(element, anchor) {
+  const box = anchor.getBoundingClientRect();
+  const { offsetWidth: width, offsetHeight: height } = element;
+  const clamp = (value, most) => Math.max(8, Math.min(value, most - 8));
+  let [left, top] = [box.right + 10, box.top];
+  if (left + width > innerWidth - 8) left = box.left - width - 10;
+  if (left < 8 || anchor.closest("#dock")) [left, top] = [box.left, box.top - height - 10];
+  if (top < 8 && left === box.left) top = box.bottom + 10;
+  element.style.left = `${clamp(left, innerWidth - width)}px`;
+  element.style.top = `${clamp(top, innerHeight - height)}px`;
+}
+
+/** A pinned popover takes clicks and the focus; any other only shows, until the pointer moves on. */
+export function openPopover(anchor, content, pinned) {
+  closePopover();
+  const element = h(".popover", { class: [pinned && "pinned"], role: pinned ? "dialog" : "tooltip", tabindex: -1 }, content);
+  (anchor.closest("dialog") ?? document.body).append(element);
+  [popover, opener] = [element, anchor.querySelector("button") ?? anchor];
+  place(element, anchor);
+  if (pinned) (element.querySelector("button.move") ?? element).focus();
+  return (...more) => {
+    element.append(...more);
+    if (element === popover) place(element, anchor);
+  };
+}
+
+export function openDialog(title, ...content) {
+  closeDialog();
+  const close = h("button.quiet", { "aria-label": "Close", onclick: closeDialog }, "✕");
+  const dialog = h(
+    "dialog",
+    { "aria-label": title, onclose: () => dialog.remove(), onclick: (event) => event.target === dialog && closeDialog() },
+    h("header", null, h("h2", null, title), close),
+    h(".content", null, content),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+export function closeDialog() {
+  closePopover();
+  const dialog = document.querySelector("dialog");
+  dialog?.close();
+  dialog?.remove();
+}
+
+export function toast(text, bad = false) {
+  const element = h(".toast", { class: [bad && "bad", text.includes("\n") && "code"], onclick: () => element.remove() }, text);
+  const toasts = byId("toasts");
+  toasts.replaceChildren(...[...toasts.children].filter((other) => other.textContent !== text).slice(-1), element);
+  setTimeout(() => element.remove(), 3000 + 50 * text.length);
+}

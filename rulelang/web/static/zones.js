@@ -1,0 +1,105 @@
+// A zone drawn: spread out, or as a pile that opens on a click.
+
+import { h, words } from "./dom.js";
+import { openDialog } from "./overlays.js";
+import { back, backTint, card, chip, seatMark, symbolCard } from "./pieces.js";
+import { isOnMap, isPicked, movesOf, store, tintOf } from "./store.js";
+
+const MOST_SPREAD = 14;
+
+export const lying = (zone) => zone.pieces.filter((piece) => !isOnMap(piece));
+export const labelOf = (zone) => (zone.key ? words(zone.key) : zone.label);
+const hasSymbol = (piece) => Boolean(piece.hints?.symbol) && !piece.text;
+
+/** Pieces that nothing tells apart, as [piece, refs]. */
+function stacks(pieces) {
+  const found = new Map();
+  for (const piece of pieces) {
+    const alike = piece.name && !hasSymbol(piece) && piece.zones?.every((zone) => !zone.pieces.length);
+    const key = alike ? JSON.stringify([{ ...piece, ref: null, zones: null }, isPicked(piece.ref)]) : piece.ref;
+    if (!found.has(key)) found.set(key, [piece, []]);
+    found.get(key)[1].push(piece.ref);
+  }
+  return [...found.values()];
+}
+
+/** What lies on a piece. */
+export function inside(piece) {
+  return (piece.zones ?? [])
+    .filter((zone) => zone.pieces.length)
+    .map((zone) => h(".inside", { role: "group", "aria-label": zone.label }, spread(zone.pieces, "chips")));
+}
+
+/** `size` is "cards" or "chips". With `owners`, each card says whose it is. */
+export function spread(pieces, size, owners = false) {
+  const small = size === "chips";
+  return stacks(pieces).map(([piece, refs]) => {
+    if (!piece.name) return back(piece, small);
+    const owner = owners && Number.isInteger(piece.owner) && seatMark(piece.owner);
+    if (hasSymbol(piece)) return symbolCard(piece, refs, small, owner);
+    return small ? chip(piece, refs, inside(piece)) : card(piece, { refs, inside: inside(piece), owner });
+  });
+}
+
+/** A hand of plain cards is held in the order of the box. */
+export function held(zone) {
+  const order = (piece) => store.catalogue.order.get(piece.name) ?? 0;
+  const pieces = lying(zone);
+  return zone.sight === "seen by owner" && pieces.every(hasSymbol) ? pieces.sort((a, b) => order(a) - order(b)) : pieces;
+}
+
+export function isPile(zone) {
+  const pieces = lying(zone);
+  if (zone.sight === "shows top" || movesOf(pieces.map((piece) => piece.ref)).length) return false;
+  if (zone.sight === "seen by nobody" || zone.pile) return true;
+  if (pieces.length && pieces.every((piece) => !piece.name)) return true;
+  return zone.sight !== "seen by owner" && stacks(pieces).length > (pieces.every(hasSymbol) ? 2 : 1) * MOST_SPREAD;
+}
+
+function browse(zone) {
+  const known = zone.pieces.filter((piece) => piece.name);
+  const unknown = zone.pieces.length - known.length;
+  const count = `${zone.pieces.length} in all${unknown ? `, of which ${unknown} face down` : ", top first"}.`;
+  const cards = known.slice(0, 300).map((piece) => spread([piece], "cards"));
+  openDialog(words(zone.name), h("p.hint", null, count), h(".row", null, cards)).classList.add("wide");
+}
+
+export function pile(zone) {
+  const { pieces } = zone;
+  const open = pieces.length && zone.sight === "seen by all" && pieces[0].name;
+  const fanned = zone.sight === "seen by owner" && pieces.slice(1, MOST_SPREAD).map(() => h("span.heap.fanned"));
+  return h(
+    "button.pile",
+    {
+      class: [open && "open"],
+      style: open ? tintOf(pieces.at(-1)) : backTint(pieces[0].back ?? ""),
+      "data-zone": zone.name,
+      "aria-label": `${zone.label}: ${pieces.length}`,
+      tabindex: -1,
+      onclick: () => browse(zone),
+    },
+    h("span.fan", null, fanned, h("span.heap", null, pieces.length)),
+    h("span.label", null, labelOf(zone)),
+  );
+}
+
+/** The cards that have just left an empty zone together, as a trick does, are still shown there faintly. */
+function departed(zone) {
+  const everything = [...store.things.values()];
+  const names = store.scene.departed.find(([name]) => name === zone.name)?.[1] ?? [];
+  const pieces = names.map((name) => everything.find((piece) => piece.name === name)).filter(Boolean);
+  const faint = (piece) => h("span.departed", { inert: true }, symbolCard({ ...piece, ref: null }, [], false));
+  return pieces.length && pieces.every(hasSymbol) ? pieces.map(faint) : h(".slot");
+}
+
+export function zoneBox(zone, size, owners = false) {
+  const top = zone.sight === "shows top";
+  const pieces = held(zone).filter((piece, at) => !top || !at || store.moves.has(piece.ref));
+  const count = h("button.count", { tabindex: -1, onclick: () => browse(zone) }, zone.pieces.length);
+  return h(
+    "section.zone",
+    { class: [size, top && zone.pieces.length > 1 && "deck"], "data-zone": zone.name, "aria-label": zone.label },
+    h("h3", null, labelOf(zone), (top || zone.pieces.length > 4) && count),
+    h(".row", null, pieces.length ? spread(pieces, size, owners) : departed(zone)),
+  );
+}

@@ -1,0 +1,214 @@
+"""A game in play: who sits where, whose click counts, and what the bots do next. It knows nothing of HTTP."""
+
+from __future__ import annotations
+
+import secrets
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from rulelang.bots import Bot, ask, make_bot
+from rulelang.diagnostics import IllegalMove, RulelangError, UsageError
+from rulelang.engine import State
+from rulelang.engine.events import Decision
+from rulelang.model import slots
+from rulelang.replays import Recorder, put, rewind
+from rulelang.replays.history import decision_in, decisions_of, events_of, same_move
+
+HUMAN = "human"
+PASSING = ("skip", "done")
+_PARTS = ("pick", "done", "narrow")
+"""The roles of the moves that only complete another."""
+_LONGEST_RUN = 200
+
+
+class Stale(RulelangError):
+    """A click on a table that has changed since."""
+
+
+class Table:
+    def __init__(self, state: State, seats: Sequence[str]) -> None:
+        self.state, self.seats = state, list(seats)
+        self.recorder: Recorder | None = None
+        """None while a replay is only being watched."""
+        self.fault: RulelangError | None = None
+        """Why the last move could not be played, or recorded. It may name secrets, so it is for the host."""
+        self.pace: float | None = 0.7
+        """Seconds between the bots' moves; None while they are paused."""
+        self.epoch = ""
+        self.listeners: set[Callable[[], object]] = set()
+        self._clicks: Counter[int] = Counter()
+        self._bots: dict[int, Bot] = {}
+        self._before_puts: list[State] = []
+        """The state before each card that has been put by hand since the last move."""
+        self.replace(state, seats)
+
+    def announce(self) -> None:
+        for listener in list(self.listeners):
+            listener()
+
+    def replace(self, state: State, seats: Sequence[str] | None = None) -> None:
+        """Goes on from another state, and so makes every click on the old one stale."""
+        seats = self.seats if seats is None else list(seats)
+        self._bots = {seat: make_bot(name, state.seed, seat) for seat, name in enumerate(seats) if name != HUMAN}
+        self.seats, self.epoch, self.fault = seats, secrets.token_hex(4), None
+        if self.recorder and self.recorder.seats != tuple(seats):
+            self.recorder = Recorder(self.recorder.path, state, seats)
+        try:
+            self._commit(_passed(state.clone()) if self.recorder else state)
+        except RulelangError as error:
+            self.fault = error
+            self._commit(state)
+
+    def _commit(self, state: State) -> None:
+        self.state, self._before_puts = state, []
+        try:
+            if self.recorder:
+                self.recorder.update(state)
+        except RulelangError as error:
+            self.fault = error
+        self.announce()
+
+    # People
+
+    def ticket(self, seat: int) -> str:
+        """What a click must quote. It counts only this seat's clicks, so it tells nothing of the others' decisions."""
+        return f"{self.epoch}.{self._clicks[seat]}"
+
+    def is_asked(self, seat: int) -> bool:
+        """Whether a click is awaited for this seat. The host stands in for a bot that is paused or has failed."""
+        by_hand = seat not in self._bots or self.pace is None or self.fault is not None
+        return self.recorder is not None and self.state.actor == seat and by_hand
+
+    def _accept(self, seat: int, ticket: str) -> None:
+        if not self.is_asked(seat) or ticket != self.ticket(seat):
+            raise Stale("the table has changed since that click, so it was not played")
+
+    def move(self, seat: int, ticket: str, text: str) -> None:
+        self._accept(seat, ticket)
+        if text not in self.state.offered:
+            raise IllegalMove(f"`{text[:200]}` is not one of the moves")
+        state = self.state.clone()
+        try:
+            state.apply(text)
+            _passed(state)
+        except RulelangError as error:
+            self.fail(error)
+            raise RulelangError(
+                "the rules stopped with an error, so that move was not played; the host sees where"
+            ) from None
+        self._clicks[seat] += 1
+        self.fault = None
+        self._commit(state)
+
+    def fail(self, error: RulelangError) -> None:
+        self.fault = error
+        self.announce()
+
+    def unfinished(self) -> int:
+        """How many clicks make up a move that is half made, and has had no effect and shown nothing yet."""
+        if not _is_midway(self.state):
+            return 0
+        count = 0
+        for event in reversed(events_of(self.state)):
+            decision = decision_in(event)
+            if not decision or decision.player.ordinal != self.state.actor or not self._is_same_move(decision):
+                break
+            count += 1
+            if decision.move.role == "action":
+                break
+        return count
+
+    def _is_same_move(self, decision: Decision) -> bool:
+        if decision.move.role != "action":
+            return decision.move.role in _PARTS and decision.site is self.state.site
+        action, site = decision.move._verb.action, self.state.site
+        return bool(action and site and action.span.source is site.span.source and action.span.line == site.span.line)
+
+    def cancel(self, seat: int, ticket: str) -> None:
+        self._accept(seat, ticket)
+        if not (count := self.unfinished()):
+            raise IllegalMove("there is no half-made move to cancel")
+        self._clicks[seat] += 1
+        self._commit(rewind(self.state, self.state.decisions - count))
+
+    # The host
+
+    def put(self, card: str, zone: str) -> None:
+        if not self.recorder:
+            raise UsageError("a replay is never changed: play on from one of its moves first")
+        before = [*self._before_puts, self.state]
+        self.replace(put(self.state, card, zone))
+        self._before_puts = before
+
+    @property
+    def can_undo(self) -> bool:
+        return self.recorder is not None and (bool(self._before_puts) or self._undone() is not None)
+
+    def _undone(self) -> int | None:
+        """Where an undo leads: to before a person's last whole move; with only bots seated, anyone's."""
+        decisions = decisions_of(self.state)
+        for at in reversed(range(len(decisions))):
+            decision = decisions[at]
+            by_person = decision.player.ordinal not in self._bots or HUMAN not in self.seats
+            if by_person and not (decision.options == 1 and decision.move.role in PASSING):
+                while at and decisions[at - 1].player is decision.player and same_move(*decisions[at - 1 : at + 1]):
+                    at -= 1
+                return at
+        return None
+
+    def undo(self) -> None:
+        if self._before_puts:
+            *earlier, state = self._before_puts
+            self.replace(state)
+            self._before_puts = earlier
+            return
+        if (at := self._undone()) is None or not self.recorder:
+            raise UsageError("there is no move to undo")
+        if HUMAN not in self.seats:
+            self.pace = None
+        self.replace(rewind(self.state, at))
+
+    # Bots
+
+    def bots_job(self) -> Callable[[], State] | None:
+        """If a bot is to move, the work of playing on to the next thing worth showing. It may run in any thread."""
+        if self.state.actor not in self._bots or not self.recorder or self.pace is None or self.fault:
+            return None
+        state, bots, hurried = self.state.clone(), self._bots, not self.pace
+
+        def job() -> State:
+            turn = state.v[slots.TURN]
+            for _ in range(_LONGEST_RUN):
+                assert state.actor is not None
+                move = ask(bots[state.actor], state)
+                state.apply(move)
+                _passed(state)
+                midway = move.role == "skip" or is_private(state, None) or _is_midway(state)
+                if state.actor not in bots or not (midway or (hurried and state.v[slots.TURN] == turn)):
+                    break
+            return state
+
+        return job
+
+    def bots_moved(self, state: State) -> None:
+        self._commit(state)
+
+
+def _is_midway(state: State) -> bool:
+    return any(move.role in _PARTS for move in state.offered)
+
+
+def _passed(state: State) -> State:
+    """Plays on past the decisions at which there is nothing to do but pass."""
+    while len(state.offered) == 1 and state.offered[0].role in PASSING:
+        state.apply(state.offered[0])
+    return state
+
+
+def is_private(state: State, seat: int | None) -> bool:
+    """Whether the decision comes from a card that this seat, or with None some seat, does not know."""
+    card = state.card
+    if not card or not card.is_piece:
+        return False
+    known: int = state.v[card.known]
+    return known != slots.EVERY_SEAT if seat is None else not known & 1 << seat

@@ -1,0 +1,255 @@
+"""What only the host may do. Each request is a class, filled from the page's JSON, that runs on the room."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Protocol
+
+from attrs import Factory, evolve, frozen
+
+from rulelang import files
+from rulelang.bots import BOT_NAMES
+from rulelang.diagnostics import Diagnostic, UsageError, printable, suggest
+from rulelang.engine import State, narration, views
+from rulelang.engine.events import Seen
+from rulelang.loading import origin_of
+from rulelang.loading.bundle import stem
+from rulelang.model import slots
+from rulelang.model import types as ty
+from rulelang.model.table import Thing
+from rulelang.replays import explaining
+from rulelang.replays.history import events_of
+from rulelang.replays.positions import scenario_file
+from rulelang.web.keeping import unused
+from rulelang.web.room import Room
+from rulelang.web.scenes import Json, is_seated
+from rulelang.web.setup import Setup, variant_choices
+from rulelang.web.table import HUMAN
+
+_SLOWEST = 5
+_HISTORY = 40
+_SAVING = threading.Lock()
+Job = Callable[[], Json]
+"""Slow work that no longer needs the room, and so can be done in another thread."""
+
+
+def overview(room: Room) -> Json:
+    """What the workbench's forms start from."""
+    game, table, memo = room.game, room.table, room.memo
+    program = game.program
+    chosen, in_use = [stem(source) for source in memo.setup.variants], origin_of(game).bundle.variant_names
+    settings = [
+        {
+            "name": name,
+            "value": value,
+            "changed": name in memo.setup.settings,
+            "options": [
+                m.name for kind, ms in program.members.items() if kind is program.settings[name].type for m in ms
+            ],
+            "description": program.settings[name].span.description.text,
+        }
+        for name, value in game.settings.items()
+    ]
+    seated = table.state.v[slots.EVERYONE]
+    return {
+        "players": [game.players[0], game.players[-1]],
+        "seats": table.seats,
+        "bots": _bots(room),
+        "keys": [memo.seat_keys[seat] if is_seated(room, seat) else None for seat in range(len(table.seats))],
+        "variants": [
+            {"name": name, "title": choice.title, "on": name in in_use, "fixed": name in in_use and name not in chosen}
+            for name, choice in variant_choices(game, memo.setup).items()
+        ],
+        "settings": settings,
+        "zones": [
+            {"name": zone.name, "private": zone.definition.sight == "seen by owner"}
+            for host in (*seated, program.things[0])
+            for zone in host.zones
+            if zone.key is None or zone.key.kind is not ty.PLAYER or zone.key in seated
+        ],
+        "seed": str(table.state.seed),
+        "recording": str(room.recording or ""),
+        "warnings": [str(warning) for warning in room.warnings],
+    }
+
+
+def _bots(room: Room) -> list[str]:
+    return list(dict.fromkeys([*BOT_NAMES, *room.own_bots]))
+
+
+def _seats(room: Room, seats: list[str]) -> list[str]:
+    """A page cannot name a bot of its own: `module:name` runs code."""
+    known = [HUMAN, *_bots(room)]
+    for name in seats:
+        if name not in known:
+            raise UsageError(Diagnostic(f"there is no bot `{name[:100]}`", hint=f"seat one of {', '.join(known)}"))
+    return seats
+
+
+def _state(room: Room, at: int | None) -> State:
+    return room.table.state if at is None else room.timeline.at(room.table.state, at)
+
+
+class Request(Protocol):
+    def run(self, room: Room, /) -> Json | Job | None: ...
+
+
+@frozen
+class Configure:
+    seats: list[str]
+    variants: list[str] = Factory(list)
+    settings: dict[str, str] = Factory(dict)
+
+    def setup(self, room: Room) -> Setup:
+        """Variants are named from the workbench's list, never by a path. Those in use keep their order."""
+        old = room.memo.setup
+        choices = variant_choices(room.game, old)
+        for name in self.variants:
+            if name not in choices:
+                raise UsageError(Diagnostic(f"there is no variant `{name[:100]}`", hint=suggest(name, choices)))
+        kept = {stem(source): source for source in old.variants if stem(source) in self.variants}
+        added = [choices[name].source for name in dict.fromkeys(self.variants) if name not in kept]
+        return evolve(old, variants=(*kept.values(), *added), settings=self.settings)
+
+    def run(self, room: Room) -> None:
+        room.configure(self.setup(room), _seats(room, self.seats))
+
+
+@frozen
+class NewGame(Configure):
+    seed: int | None = None
+
+    def run(self, room: Room) -> None:
+        room.start(self.setup(room), _seats(room, self.seats), self.seed)
+
+
+@frozen
+class PlayOn:
+    at: int
+    seats: list[str]
+
+    def run(self, room: Room) -> None:
+        room.play_on(self.at, _seats(room, self.seats))
+
+
+@frozen
+class WatchAgain:
+    def run(self, room: Room) -> None:
+        room.watch_again()
+
+
+@frozen
+class Undo:
+    def run(self, room: Room) -> None:
+        room.table.undo()
+        room.tell("The host took back a move.")
+
+
+@frozen
+class Pace:
+    seconds: float | None
+
+    def run(self, room: Room) -> None:
+        if self.seconds is not None and not 0 <= self.seconds <= _SLOWEST:
+            raise UsageError(f"the bots wait from 0 to {_SLOWEST} seconds")
+        room.table.pace, room.table.fault = self.seconds, None
+        room.table.announce()
+
+
+@frozen
+class Put:
+    card: str
+    zone: str
+
+    def run(self, room: Room) -> None:
+        room.table.put(self.card, self.zone)
+        room.tell(f"The host put a card into {self.zone}.", f"It is {self.card}.")
+
+
+@frozen
+class ExplainMove:
+    move: int
+
+    def run(self, room: Room) -> Job:
+        state = room.table.state.clone()
+        return lambda: {"notes": [note.to_json() for note in explaining.explain(state, self.move)]}
+
+
+@frozen
+class ExplainNumber:
+    """A score or a fact is worked out; a field is told by the moves that changed it."""
+
+    ref: str
+    """A player, space or piece as a view refers to it; empty for the game itself."""
+    sort: str
+    name: str = ""
+    at: int | None = None
+
+    def run(self, room: Room) -> Json:
+        state = _state(room, self.at)
+        thing = _referred(state, self.ref)
+        if self.sort == "field":
+            return {"changes": _changes(state, thing, self.name)}
+        facts = {k: proc for shown in views.displays(state, state.v[thing.side].kind) for k, proc in shown.facts}
+        is_score = self.sort == "score" and thing.kind is ty.PLAYER
+        proc = state.program.routines["score"].entry if is_score else facts.get(self.name)
+        if not proc:
+            raise UsageError(f"{thing.name} shows no `{self.name[:100]}`")
+        return {"notes": [note.to_json() for note in explaining.explain_value(state, proc, thing)]}
+
+
+def _referred(state: State, ref: str) -> Thing:
+    program = state.program
+    found = {thing.name: thing for thing in program.things if not thing.is_piece} | {"": program.things[0]}
+    found |= {player.name: player for player in state.v[slots.EVERYONE]}
+    found |= {f"{z.name}/{at}": piece for z in program.all_zones for at, piece in enumerate(state.v[z.slot], 1)}
+    if ref not in found:
+        raise UsageError(f"there is nothing at `{ref[:100]}`")
+    return found[ref]
+
+
+def _changes(state: State, thing: Thing, name: str) -> list[Json]:
+    changes, number, move, names = [], 0, "the start", views.titles(state)
+    for event in events_of(state):
+        if narration.is_move(event):
+            number += 1
+            decision = event.data[0]
+            move = f"{decision.player.name}: {decision.move}"
+        elif event.kind == "set" and event.data[1].name == name:
+            whose = event.data[0].thing if isinstance(event.data[0], Seen) else event.data[0]
+            if whose is thing and (line := narration.told(state, event, None, names)):
+                changes.append({"move": number, "after": move, "text": line["text"]})
+    return changes[-_HISTORY:]
+
+
+@frozen
+class SaveScenario:
+    name: str
+    at: int | None = None
+
+    def run(self, room: Room) -> Job:
+        state, name = _state(room, self.at).clone(), " ".join(printable(self.name).split())[:200] or "a position"
+
+        def save() -> Json:
+            with _SAVING:
+                path = unused(Path("position.rules"))
+                files.write_whole(path, text := scenario_file(state, name, path))
+            return {"path": str(path), "text": text}
+
+        return save
+
+
+REQUESTS: dict[str, type[Any]] = {
+    "configure": Configure,
+    "new": NewGame,
+    "play-on": PlayOn,
+    "watch": WatchAgain,
+    "undo": Undo,
+    "pace": Pace,
+    "put": Put,
+    "explain-move": ExplainMove,
+    "explain-number": ExplainNumber,
+    "scenario": SaveScenario,
+}
