@@ -7,7 +7,7 @@ import click
 from rulelang import files, limits
 from rulelang.cli import output
 from rulelang.cli.options import Rules
-from rulelang.cli.studies import Run, check_outputs, conduct, deliver, study_options
+from rulelang.cli.studies import REPLAY_ADVICE, Run, check_outputs, conduct, deliver, study_options
 from rulelang.diagnostics import UsageError
 from rulelang.engine import Game
 from rulelang.lab.playing import play
@@ -45,8 +45,7 @@ def command(rules: Rules, run: Run, replay: int | None, profile: bool) -> None:
     elif profile:
         _profile(game, run)
     else:
-        advice = "To get such a game, run the same command with: --replay {game} -o game.replay"
-        conduct(Simulation(Ruleset.of(game), run.seating(game)), run, GAMES, describe, advice)
+        conduct(Simulation(Ruleset.of(game), run.seating(game)), run, GAMES, describe, REPLAY_ADVICE)
 
 
 def _replay(game: Game, run: Run, number: int) -> None:

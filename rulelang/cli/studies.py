@@ -7,7 +7,7 @@ import functools
 import json
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +26,9 @@ from rulelang.lab.seating import Seating
 from rulelang.lab.study import Study
 
 _SUFFIXES = (".html", ".csv", ".json")
+REPLAY_ADVICE = "To get such a game, run `simulate` with its rules, seats and seed, and: --replay {game} -o game.replay"
 _MOST_JOBS = 256
+_WIDTH = 100
 _FORECAST_AFTER, _WORTH_A_FORECAST = 3, 15
 """In seconds."""
 
@@ -46,8 +48,13 @@ class Run:
     outputs: tuple[Path, ...]
     as_json: bool
 
-    def seating(self, game: Game) -> Seating:
-        bots = seating(game, self.players, self.seats, "greedy")
+    def seating(self, game: Game, *others: Game) -> Seating:
+        """The same for each of these games."""
+        shared = [count for count in game.players if all(count in other.players for other in others)]
+        fewest = next((count for count in shared if count > 1), None) if len(self.seats) < 2 else None
+        bots = seating(game, fewest if self.players is None else self.players, self.seats, "greedy")
+        for other in others:
+            seating(other, len(bots), (), "")
         for name in dict.fromkeys(bots):
             make_bot(name, 0, 0)
         return Seating(tuple(bots), 1 if self.seed is None else self.seed, not self.fixed_seats, self.max_decisions)
@@ -113,9 +120,16 @@ def check_outputs(run: Run, suffixes: tuple[str, ...] = _SUFFIXES) -> None:
 
 
 def conduct(
-    study: Study, run: Run, games: int, describe: Callable[[Mapping[str, Any]], Document], advice: str = ""
+    study: Study,
+    run: Run,
+    games: int,
+    describe: Callable[[Mapping[str, Any]], Document],
+    advice: str = "",
+    *,
+    strict: bool = True,
 ) -> None:
-    """Plays, shows and writes. `advice` follows if any game did not finish, with the number of one for `{game}`."""
+    """Plays, shows and writes. `advice` follows if any game did not finish, with the number of one for `{game}`.
+    An error in some game is a fault, unless the study is not `strict` and other games finished."""
     check_outputs(run)
     if run.cluster is not None and run.jobs:
         raise UsageError("--jobs is for this machine and --cluster for others: give one of them")
@@ -138,7 +152,9 @@ def conduct(
     tally = ledger.tally
     data = {"partial": tally.games < ledger.games, "planned": ledger.games, **study.report(tally)}
     deliver(data, describe(data), run)
-    troubled = sorted((sort, *min(found.items())) for (sort, _), found in tally.examples.items() if found)
+    troubled = sorted(
+        ((sort, *min(found.items())) for (sort, _), found in tally.examples.items()), key=lambda found: found[:2]
+    )
     if troubled and troubled[0][0] == "errors":
         output.echo(f"\nIn game {troubled[0][1]}:", err=True)
         output.print_diagnostics([troubled[0][2]])
@@ -146,7 +162,7 @@ def conduct(
         output.echo(advice.replace("{game}", str(troubled[0][1])), err=True)
     if isinstance(stopped, RulelangError):
         output.report(stopped)
-    if stopped or any(sort == "errors" for sort, _, _ in troubled):
+    if stopped or (troubled and troubled[0][0] == "errors" and (strict or not data["finished"])):
         raise SystemExit(130 if isinstance(stopped, KeyboardInterrupt) else 1)
 
 
@@ -218,10 +234,21 @@ def _print(document: Document) -> None:
         output.echo()
         output.heading(section.title)
         _print_table(section)
-        for sentence in section.text:
-            output.echo(click.wrap_text(sentence, 100, "  ", "  "))
+        _print_text(section.text)
+    if document.method and shown:
+        output.echo()
+        output.echo(click.wrap_text(document.method, _WIDTH), colour="bright_black")
+    if document.verdict:
+        output.echo()
+        output.heading("Verdict")
+        _print_text(document.verdict)
     if any(len(section.rows) > (section.brief or len(section.rows)) for section in shown):
         output.echo("\nFor whole tables and charts, add -o report.html")
+
+
+def _print_text(sentences: Sequence[str]) -> None:
+    for sentence in sentences:
+        output.echo(click.wrap_text(sentence, _WIDTH, "  ", "    "))
 
 
 def _print_table(section: Section) -> None:

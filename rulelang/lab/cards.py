@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from rulelang.engine import Game
+from rulelang.loading import origin_of
 from rulelang.model.ir import Proc
-from rulelang.model.program import Hook, Program, Routine
+from rulelang.model.program import Hook, Program
 from rulelang.model.table import Face, Thing
+from rulelang.syntax import tree as t
 
 
 class Behaviour(NamedTuple):
@@ -17,6 +20,7 @@ class Behaviour(NamedTuple):
     proc: Proc
     """What runs when it is used. A `cannot` has only its test, and an action only the listing of its moves."""
     hook: Hook | None = None
+    overrides: str = ""
     usual: Proc | None = None
     """What a card without the override would run."""
 
@@ -31,30 +35,20 @@ def cards_of(program: Program) -> dict[str, list[Thing]]:
 
 
 class Behaviours:
-    """Those that cards have of their own. What every card of a kind does is a rule of the game."""
+    """Those that cards have of their own. What is written in a kind is a rule of the game."""
 
-    def __init__(self, program: Program) -> None:
-        self._cards = [copies[0] for copies in cards_of(program).values()]
-        self._faces = list({face: None for card in self._cards for face in card.faces})
-        self.of = {card.name: [b for face in card.faces for b in self._own(face)] for card in self._cards}
+    def __init__(self, game: Game) -> None:
+        kinds = [item for item in origin_of(game).assembly.items if isinstance(item, t.Kind)]
+        self._written_in = {line.span: kind.name.text for kind in kinds for line in kind.members}
+        cards = [copies[0] for copies in cards_of(game.program).values()]
+        self.of = {card.name: [b for face in card.faces for b in self._own(face)] for card in cards}
         self.all = list({b.proc: b for own in self.of.values() for b in own}.values())
-        self.active = {card.name for card in self._cards if self._is_active(card)}
+        self.active = {name for name, own in self.of.items() if not all(restricts(b.hook) for b in own)}
         """The cards that have something to use."""
-
-    def _is_active(self, card: Thing) -> bool:
-        return any(face.abilities for face in card.faces) or any(not restricts(b.hook) for b in self.of[card.name])
-
-    @staticmethod
-    def _is_inherited(face: Face, written: Hook | Routine) -> bool:
-        span, card = written.span, face.span
-        if card and span.source is card.source and card.line <= span.line <= card.end_line:
-            return False
-        title = written.title if isinstance(written, Hook) else written.body.title
-        return '"' not in title and not (isinstance(written, Hook) and written.ability)
 
     def _own(self, face: Face) -> Iterator[Behaviour]:
         for hook, _, _ in face.hooks:
-            if self._is_inherited(face, hook):
+            if hook.span in self._written_in:
                 continue
             if hook.action and hook.action.listing:
                 yield Behaviour("action", hook.action.listing, hook)
@@ -63,15 +57,10 @@ class Behaviours:
             elif hook.body:
                 yield Behaviour("modify" if hook.point.moment == "modify" else "trigger", hook.body, hook)
         for routine, version in face.overrides.items():
-            if version.entry and not self._is_inherited(face, version):
-                yield Behaviour("override", version.entry, usual=self._usual(face, routine))
-
-    def _usual(self, face: Face, routine: Routine) -> Proc:
-        for other in self._faces:
-            version = other.overrides.get(routine)
-            if other.kind is face.kind and version and version.entry and self._is_inherited(other, version):
-                return version.entry
-        return routine.body
+            if version.entry and version.span not in self._written_in:
+                by_kind = {self._written_in.get(other.span): other.entry for other in routine.overrides}
+                usual = next((entry for kind in face.kind.lineage() if (entry := by_kind.get(kind.name))), routine.body)
+                yield Behaviour("override", version.entry, None, routine.name, usual)
 
 
 def restricts(hook: Hook | None) -> bool:

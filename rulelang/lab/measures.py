@@ -56,13 +56,12 @@ def measure(played: Played, watcher: Watcher) -> Measures:
 def _of_finished(played: Played, watcher: Watcher) -> Iterator[tuple[Key, int, int]]:
     state = played.state
     scores, wins, groups = state.scores, shares(state), line_up(played)
-    for seat, (score, win) in enumerate(zip(scores, wins, strict=True)):
-        yield ("seat", f"P{seat + 1}", "win_rate"), win, WIN
-        yield ("seat", f"P{seat + 1}", "score"), score, 1
+    for seat, (score, lead, win) in enumerate(zip(scores, leads(scores), wins, strict=True)):
         yield ("score",), score, 1
-        for group, values in groups.items():
-            yield ("group", group, values[seat], "win_rate"), win, WIN
-            yield ("group", group, values[seat], "score"), score, 1
+        for whose in (("seat", f"P{seat + 1}"), *(("group", group, values[seat]) for group, values in groups.items())):
+            yield (*whose, "win_rate"), win, WIN
+            yield (*whose, "score"), score, 1
+            yield (*whose, "lead"), lead, 1
     yield ("margin",), max(leads(scores)), 1
     yield ("draws",), len(scores) > 1 and len(set(wins)) == 1, 1
     yield ("decisions",), state.decisions, 1

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 
 from attrs import evolve, frozen
 
-from rulelang.bots import Bot, BotError, ask, make_bot
+from rulelang.bots import BotError, ask, make_bot
 from rulelang.diagnostics import Diagnostic, RulelangError
-from rulelang.engine import Game, Move, State
+from rulelang.engine import Game, State
 from rulelang.engine.game import Purpose
 from rulelang.lab.seating import Dealer, Seating
 from rulelang.lab.watching import Watcher
@@ -33,9 +34,12 @@ def play(
     *,
     purpose: Purpose = "log",
     prepare: Callable[[State], None] | None = None,
-    asking: Callable[[Bot, State], Move] = ask,
+    thinking: Callable[[], AbstractContextManager[object]] = nullcontext,
 ) -> Played:
-    """An error in the rules ends the game and is its result. A bot's error is raised, since no game would be spared."""
+    """An error in the rules ends the game and is its result. A bot's error is raised, since no game would be spared.
+
+    `prepare` gets the state before it begins, and `thinking` is entered while a move is chosen.
+    """
     seed, names = seating.seed_of(number), seating.bots_of(number)
     state = game.lay_out(len(names), seed, purpose)
     state.max_decisions = seating.max_decisions
@@ -50,7 +54,9 @@ def play(
         while state.actor is not None:
             if watcher is not None:
                 watcher.before_move()
-            state.apply((dealer and dealer.move(state)) or asking(bots[state.actor], state))
+            with thinking():
+                move = (dealer and dealer.move(state)) or ask(bots[state.actor], state)
+            state.apply(move)
         _ = state.scores, state.winners  # these are rules too, and may fail
     except BotError as error:
         first = error.diagnostics[0]

@@ -9,6 +9,7 @@ from typing import Any
 from attrs import frozen
 
 from rulelang.diagnostics import RulelangError
+from rulelang.engine import Game
 from rulelang.lab import measures
 from rulelang.lab.cards import Behaviours, cards_of
 from rulelang.lab.playing import Played, play
@@ -18,7 +19,6 @@ from rulelang.lab.study import Player, Ruleset, heading
 from rulelang.lab.tally import Tally
 from rulelang.lab.watching import Watcher, action_name
 from rulelang.model import slots
-from rulelang.model.program import Program
 
 
 @frozen
@@ -84,7 +84,7 @@ class Simulation:
             "endings": {name: proportion(Fraction(n, finished), finished) for name, n in tally.counted("end").items()},
             "score_parts": {name: mean(found) for (name,), found in tally.under("part")},
             "point_sources": _sources(tally, finished * seats),
-            **_usage(tally, program),
+            **_usage(tally, self.rules.game),
         }
 
 
@@ -115,7 +115,7 @@ def _standing(tally: Tally, *key: str) -> dict[str, Any]:
     return {
         "games": wins.games if wins else 0,
         "win_rate": rate(wins),
-        "score": mean(tally.moments.get((*key, "score"))),
+        **{what: mean(tally.moments.get((*key, what))) for what in ("score", "lead")},
     }
 
 
@@ -124,9 +124,9 @@ def _sources(tally: Tally, players: int) -> list[dict[str, Any]]:
     return [{"sort": sort, "name": name, "points": tidy(-points / players)} for points, (_, sort, name) in found]
 
 
-def _usage(tally: Tally, program: Program) -> dict[str, Any]:
-    games, counts, active = tally.games or 1, tally.counts, Behaviours(program).active
-    kinds = {name: copies[0].kind.name for name, copies in cards_of(program).items()}
+def _usage(tally: Tally, game: Game) -> dict[str, Any]:
+    games, counts, active = tally.games or 1, tally.counts, Behaviours(game).active
+    kinds = {name: copies[0].kind.name for name, copies in cards_of(game.program).items()}
     met = {name for name in kinds if any(counts[what, name] for what in ("held", "chosen", "used"))}
     in_play = Counter(kinds[name] for name in met)
     return {

@@ -108,11 +108,19 @@ class Difference:
         return interval(self.estimate, self.low, self.high) | rest
 
 
-def difference(estimate: float, spread: float, pairs: int, differing: int, alpha: float, bound: float) -> Difference:
-    """A t interval, given the standard error. It takes in 0 if so few pairs differed that they could all have fallen
-    the same way by luck. No difference can pass `bound`."""
-    t = critical(alpha, pairs - 1)
-    low, high = max(estimate - t * spread, -bound), min(estimate + t * spread, bound)
-    if differing < math.log2(2 / alpha):
+def difference(estimate: float, spread: float, pairs: int, differing: int, alpha: float, is_rate: bool) -> Difference:
+    """A t interval, given the standard error.
+
+    If so few pairs differed that they could all have fallen the same way by luck, their spread is no guide. The
+    interval then takes in 0, and for a rate also any change rare enough to have passed all the pairs by.
+    """
+    t, bound = critical(alpha, pairs - 1), 1 if is_rate else math.inf
+    estimate = max(-bound, min(estimate, bound))
+    low, high, detectable = estimate - t * spread, estimate + t * spread, (t + _NORMAL.inv_cdf(POWER)) * spread
+    if differing >= math.log2(2 / alpha):
+        return Difference(estimate, max(low, -bound), min(high, bound), min(detectable, bound))
+    if not is_rate:
         return Difference(estimate, min(low, 0), max(high, 0), None)
-    return Difference(estimate, low, high, min((t + _NORMAL.inv_cdf(POWER)) * spread, bound))
+    unseen = 1 - (alpha / 2) ** (1 / pairs)
+    low, high = min(low, estimate - unseen, 0), max(high, estimate + unseen, 0)
+    return Difference(estimate, max(low, -1), min(high, 1), min(max(detectable, 2 * unseen), 1))

@@ -27,7 +27,7 @@ class Watcher(list[Event]):
     those of cards wrapped, so that what bots try out in their copies is not counted."""
 
     def __init__(self, game: Game, points: bool = False) -> None:
-        self.behaviours = Behaviours(game.program)
+        self.behaviours = Behaviours(game)
         self._pieces = [piece for copies in cards_of(game.program).values() for piece in copies]
         self._functions = game.build("log").functions
         self._wrapped = {b.proc.index: self._wrap(b) for b in self.behaviours.all if b.what != "action"}
@@ -42,6 +42,8 @@ class Watcher(list[Event]):
         self.offered: set[Routine | None] = set()
         self.chosen: Counter[str] = Counter()
         self.used: Counter[str] = Counter()
+        """In how many turns each card did something."""
+        self._last_used: dict[str, int] = {}
         self.held = {(piece.name, owner.ordinal) for piece in self._pieces if (owner := state.v[piece.owner])}
         """Each card, with each seat that has had a copy."""
         self.points: Counter[tuple[str, str]] = Counter()
@@ -83,21 +85,22 @@ class Watcher(list[Event]):
             self._credit("action", action_name(action))
 
     def use(self, piece: Thing | None) -> None:
-        if piece and piece.is_piece:
+        turn = self._state.v[slots.TURN]
+        if piece and piece.is_piece and self._last_used.get(piece.name) != turn:
+            self._last_used[piece.name] = turn
             self.used[piece.name] += 1
 
     def settle(self) -> None:
         """Credits any change in the scores to what has been running."""
         if self._stale:
             state, fuel = self._state, self._state.fuel
-            self._stale, used = False, self.used
-            self.used = Counter()  # our own reading of the score is no use of a card
+            self._stale = False
             try:
                 scores = state.scores
             except RulelangError:  # a score need not make sense in the middle of a rule
                 scores = self._scores
             self.points[self._source] += sum(scores) - sum(self._scores)
-            self._scores, self.used, state.fuel = scores, used, fuel
+            self._scores, state.fuel = scores, fuel
 
     def _credit(self, sort: str, name: str) -> None:
         if self._with_points:
@@ -134,4 +137,5 @@ class Watcher(list[Event]):
             self._credit(*outer)
             return result
 
-        return {"modify": modify, "cannot": cannot}.get(behaviour.what, rule if behaviour.proc.framed else value)
+        wrappers: dict[str, Function] = {"modify": modify, "cannot": cannot}
+        return wrappers.get(behaviour.what, rule if behaviour.proc.framed else value)

@@ -19,9 +19,9 @@ class Ranges:
     labels: Sequence[str]
     values: Sequence[Interval]
     axis: str
-    line: float | None = None
-    percent: bool = False
-    tones: Sequence[Tone] = ()
+    line: float
+    percent: bool
+    tones: Sequence[Tone]
 
 
 @frozen
@@ -68,6 +68,7 @@ class Section:
     """How many rows the terminal shows, if not all. With 0 the section is only on the page."""
     words: Sequence[int] = (0,)
     """The columns that hold words, not numbers."""
+    on_page: bool = True
 
 
 @frozen
@@ -76,6 +77,9 @@ class Document:
     subtitle: str
     notices: Sequence[str]
     sections: Sequence[Section]
+    verdict: Sequence[str]
+    method: str
+    """How to read the figures."""
 
 
 def number(value: float, signed: bool = False) -> str:
@@ -121,14 +125,21 @@ def changes(rules: Mapping[str, Any]) -> str:
     return ", ".join([*rules["variants"], *rules["sheets"], *settings])
 
 
-def document(data: Mapping[str, Any], played: str, notices: Sequence[str], sections: Sequence[Section]) -> Document:
+def document(
+    data: Mapping[str, Any],
+    played: str,
+    notices: Sequence[str],
+    sections: Sequence[Section],
+    verdict: Sequence[str] = (),
+    method: str = "",
+) -> Document:
     title = data["game"] + (f", with {changes(data)}" if changes(data) else "")
     subtitle = f"{played}; {', '.join(data['bots'])}{'' if data['rotated'] else ' in fixed seats'}; seed {data['seed']}"
     partial = [f"Partial results: the run stopped after {data['games']:,} of {data['planned']:,}."] * data["partial"]
-    return Document(title, subtitle, [*partial, *notices], sections)
+    return Document(title, subtitle, [*partial, *notices], sections, verdict, method)
 
 
-def troubles(status: Mapping[str, Any], where: str = "") -> list[str]:
+def troubles(status: Mapping[str, Any], where: str = "", noun: str = "game") -> list[str]:
     """A sentence for the unfinished games, and one for those that met an error."""
     found = []
     errors = [error["game"] for error in status["error_games"]]
@@ -138,5 +149,5 @@ def troubles(status: Mapping[str, Any], where: str = "") -> list[str]:
     ):
         if total:
             listed = some(numbers) + ", ..." * (total > len(numbers))
-            found.append(f"{count(total, 'game')} {what}{where}, and count for no result: number {listed}.")
+            found.append(f"{count(total, noun)} {what}{where}, and gave no result: number {listed}.")
     return found

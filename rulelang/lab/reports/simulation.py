@@ -102,7 +102,7 @@ def _usage(data: Data) -> Iterator[Section]:
             )
             for name, c in cards
         ]
-        text = ["Chosen: times a game that a move named it. Used: times a game that one of its abilities applied."]
+        text = ["Chosen: times a game that a move named it. Used: turns a game in which an ability of it applied."]
         yield Section("Cards", text, ("card", "kind", "games held", "chosen", "used"), lines, (), 5, (0, 1))
     never = data["never_used"]
     named = [

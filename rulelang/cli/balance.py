@@ -1,0 +1,34 @@
+"""`rulelang balance`."""
+
+from __future__ import annotations
+
+import click
+
+from rulelang.bots import make_bot
+from rulelang.cli.options import Rules
+from rulelang.cli.studies import Run, conduct, study_options
+from rulelang.lab.reports.worth import describe
+from rulelang.lab.study import Ruleset
+from rulelang.lab.worth import Worth, select
+
+PAIRS = 120
+
+
+@click.command()
+@study_options(f"How many pairs of games to play: {PAIRS}.")
+@click.option("--card", "names", multiple=True, metavar="NAME", help="Measure just this card. Repeatable.")
+@click.option("--kind", "kinds", multiple=True, metavar="KIND", help="Measure just the cards of this kind. Repeatable.")
+@click.option(
+    "--second-bot", default="random", metavar="BOT", help="The bot that gives a second opinion: random; or none."
+)
+def command(rules: Rules, run: Run, names: tuple[str, ...], kinds: tuple[str, ...], second_bot: str) -> None:
+    """Measure what each card of GAME is worth, by playing the same games with it working and with it blank.
+
+    Flags the cards that are too strong, too weak or dead.
+    """
+    game = rules.load()
+    seating = run.seating(game)
+    second = None if second_bot == "none" or set(seating.bots) == {second_bot} else second_bot
+    if second:
+        make_bot(second, 0, 0)
+    conduct(Worth(Ruleset.of(game), select(game, names, kinds), seating, second), run, PAIRS, describe, strict=False)

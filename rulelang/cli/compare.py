@@ -1,0 +1,29 @@
+"""`rulelang compare`."""
+
+from __future__ import annotations
+
+import click
+
+from rulelang.cli.options import Rules
+from rulelang.cli.studies import REPLAY_ADVICE, Run, conduct, study_options
+from rulelang.diagnostics import Diagnostic, UsageError
+from rulelang.lab.comparison import Comparison
+from rulelang.lab.reports.comparison import describe_comparison
+from rulelang.lab.study import Ruleset
+
+PAIRS = 150
+
+
+@click.command()
+@study_options(f"How many pairs of games to play: {PAIRS}.")
+def command(rules: Rules, run: Run) -> None:
+    """Play GAME with and without the changes in --with, --set and --cards, on the same seeds, and say what changed.
+
+    To compare two variants, give one as GAME.
+    """
+    if not (rules.variants or rules.settings or rules.cards):
+        hint = "add a change: --with VARIANT, --set NAME=VALUE or --cards SHEET"
+        raise UsageError(Diagnostic(f"there is nothing to compare {rules.game} with", hint=hint))
+    changed, base = rules.load(), Rules(rules.game).load(warn=False)
+    study = Comparison(Ruleset.of(base), Ruleset.of(changed), run.seating(base, changed))
+    conduct(study, run, PAIRS, describe_comparison, REPLAY_ADVICE)

@@ -1,0 +1,173 @@
+"""Changed rules against the base, on the same seeds, seats and groups."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from attrs import frozen
+
+from rulelang.engine import Game
+from rulelang.lab import measures, statistics
+from rulelang.lab.measures import Measures
+from rulelang.lab.playing import play
+from rulelang.lab.seating import Seating
+from rulelang.lab.statistics import ALPHA, tidy
+from rulelang.lab.study import Player, Ruleset, heading
+from rulelang.lab.tally import Key, Moments, Tally
+from rulelang.lab.watching import Watcher
+
+_ACTIONS_SHARE = 0.2
+"""The uses of actions get this much of the room for false alarms, so that a hundred of them hide no win rate."""
+_OF_A_GAME = {
+    "turns": "turns",
+    "decisions": "decisions",
+    "score": "score",
+    "margin": "winning margin",
+    "draws": "draws",
+    "comebacks": "half-time leader loses",
+    "unfinished": "unfinished",
+    "errors": "errors",
+}
+_RATES = ("win_rate", "draws", "comebacks", "unfinished", "errors")
+BASE = "base"
+
+
+@frozen
+class Comparison:
+    base: Ruleset
+    changed: Ruleset
+    seating: Seating
+
+    def player(self) -> Player:
+        return _paired(self.base, [self.changed], self.seating)
+
+    def report(self, tally: Tally) -> dict[str, Any]:
+        return {
+            **heading(self.base, self.seating, tally),
+            **measures.status_json(tally, BASE),
+            "changed": {**self.changed.to_json(), **_arm_json(tally, "0")},
+            "effects": _effects(tally, "0", self.seating, ALPHA),
+        }
+
+
+@frozen
+class Sweep:
+    base: Ruleset
+    name: str
+    steps: tuple[tuple[object, Ruleset | None], ...]
+    """Each value, with its rules; or None if it is the value that the base has."""
+    seating: Seating
+
+    def player(self) -> Player:
+        return _paired(self.base, [rules for _, rules in self.steps], self.seating)
+
+    def report(self, tally: Tally) -> dict[str, Any]:
+        alpha = ALPHA / max(1, sum(rules is not None for _, rules in self.steps))
+        steps, effects = [], []
+        for arm, (value, rules) in enumerate(self.steps):
+            found = {
+                _name(key): _own_interval(key, moments) for key, moments in _measured(tally, str(arm), self.seating)
+            }
+            steps.append({"value": value, "is_base": not rules, **_arm_json(tally, str(arm)), "measures": found})
+            effects += [{"value": value, **effect} for effect in _effects(tally, str(arm), self.seating, alpha)]
+        return {
+            **heading(self.base, self.seating, tally),
+            **measures.status_json(tally, BASE),
+            "swept": self.name,
+            "steps": steps,
+            "effects": effects,
+        }
+
+
+def _paired(base: Ruleset, others: list[Ruleset | None], seating: Seating) -> Player:
+    games = {BASE: base.game} | {str(arm): rules.game for arm, rules in enumerate(others) if rules}
+    watchers = {arm: Watcher(game) for arm, game in games.items()}
+    actions = sorted({name for game in games.values() for name in measures.action_names(game.program)})
+
+    def measure(arm: str, game: Game, number: int, tally: Tally) -> Measures:
+        played = play(game, seating, number, watchers[arm])
+        measures.note_status(tally, number, played, arm)
+        found = measures.measure(played, watchers[arm])
+        found = {key: pair for key, pair in found.items() if len(key) == 1 or key[-1] != "score"}  # the lead tells more
+        if played.status == "finished":
+            found |= {("action", name): (watchers[arm].actions[name], 1) for name in actions}
+        return found
+
+    def play_into(number: int, tally: Tally) -> None:
+        results = {arm: measure(arm, game, number, tally) for arm, game in games.items()}
+        before = results[BASE]
+        for arm in map(str, range(len(others))):
+            after = results.get(arm, before)
+            tally.counts["same", arm] += before == after
+            for key in before.keys() | after.keys():
+                old, new = before.get(key, (0, 0)), after.get(key, (0, 0))
+                tally.add((arm, *key), *old, *new)
+                tally.counts["differs", arm, *key] += old != new
+
+    return play_into
+
+
+def _arm_json(tally: Tally, arm: str) -> dict[str, Any]:
+    played = any(tally.counts[status, arm] for status in ("finished", "unfinished", "errors"))
+    return {**measures.status_json(tally, arm if played else BASE), "identical": tally.counts["same", arm]}
+
+
+def _name(key: Key) -> str:
+    match key:
+        case "seat", seat, what:
+            return f"{seat} {what.replace('_', ' ')}"
+        case "group", group, value, what:
+            return f"{group} {value} {what.replace('_', ' ')}"
+        case "action", action:
+            return f"uses of {action}"
+    return _OF_A_GAME[key[0]]
+
+
+def _is_rate(key: Key) -> bool:
+    return key[0] != "action" and key[-1] in _RATES
+
+
+def _measured(tally: Tally, arm: str, seating: Seating) -> list[tuple[Key, Moments]]:
+    """What the changed rules gave a figure for, in the order of a report."""
+    order = [*_OF_A_GAME, "seat", "group", "action"]
+    one_bot = len(set(seating.bots)) == 1
+    found = [
+        (key, m) for key, m in tally.under(arm) if m.sums[3] and not (one_bot and key[:2] == ("group", measures.BOT))
+    ]
+    return sorted(found, key=lambda pair: (order.index(pair[0][0]), not _is_rate(pair[0]) and len(pair[0]) > 2))
+
+
+def _own_interval(key: Key, moments: Moments) -> dict[str, Any]:
+    if _is_rate(key):
+        games = moments.sums[3] ** 2 // moments.products[3][3]  # those of the pairs that had this measure
+        return statistics.proportion(statistics.ratio(moments, 2), games)
+    return statistics.mean(moments, 2)
+
+
+def _effects(tally: Tally, arm: str, seating: Seating, alpha: float) -> list[dict[str, Any]]:
+    """The intervals all hold at once, but for a chance of `alpha`: Bonferroni's correction, with weights."""
+    found = [(key, moments) for key, moments in _measured(tally, arm, seating) if moments.sums[1]]
+    actions = sum(key[0] == "action" for key, _ in found)
+    effects = []
+    for key, moments in found:
+        share = _ACTIONS_SHARE / actions if key[0] == "action" else (1 - _ACTIONS_SHARE) / (len(found) - actions)
+        before, after = statistics.ratio(moments), statistics.ratio(moments, 2)
+        difference = statistics.difference(
+            float(after - before),
+            statistics.error(moments, (-1, 1)),
+            min(moments.sums[at] ** 2 // moments.products[at][at] for at in (1, 3)),
+            tally.counts["differs", arm, *key],
+            alpha * share,
+            _is_rate(key) and tally.counts["same", arm] < tally.games,
+        )
+        effects.append(
+            {
+                "name": _name(key),
+                "of": key[0] if len(key) > 1 else "game",
+                "is_rate": _is_rate(key),
+                "base": tidy(before),
+                "changed": tidy(after),
+                **difference.to_json(),
+            }
+        )
+    return effects

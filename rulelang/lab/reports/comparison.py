@@ -1,0 +1,166 @@
+"""The reports of `compare` and `sweep`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from rulelang.lab.reports import layout
+from rulelang.lab.reports.layout import Chart, Curves, Document, Ranges, Section, Tone, amount, span
+
+Data = Mapping[str, Any]
+_TOLD = 8
+_ALL_AT_ONCE = "The intervals are widened for the number of measures: 19 times in 20, all of them hold at once."
+
+
+def _shown(effect: Data) -> bool:
+    return bool(effect["base"] or effect["changed"])
+
+
+def _units(effect: Data, size: float) -> str:
+    return f"{100 * size:.1f} percentage points" if effect["is_rate"] else layout.number(size)
+
+
+def _sentence(effect: Data, fair: float) -> str:
+    rate, way = effect["is_rate"], "up" if effect["estimate"] > 0 else "down"
+    low, high = sorted(abs(effect[end]) for end in ("low", "high"))
+    likely = f"{100 * low:.1f} to {100 * high:.1f}" if rate else f"{layout.number(low)} to {layout.number(high)}"
+    text = f"{effect['name'][0].upper()}{effect['name'][1:]}: {way} from {amount(effect['base'], rate)}"
+    text += f" to {amount(effect['changed'], rate)}, by {_units(effect, abs(effect['estimate']))} ({likely})"
+    if rate and effect["of"] != "game":
+        nearer = abs(effect["changed"] - fair) < abs(effect["base"] - fair)
+        text += f", which is {'nearer to' if nearer else 'further from'} an even share"
+    return text + "."
+
+
+def _fair_share(effects: Sequence[Data]) -> float:
+    seats = [effect["base"] for effect in effects if effect["of"] == "seat" and effect["is_rate"]]
+    return float(sum(seats) / len(seats)) if seats else 0.0
+
+
+def _missed(effects: Sequence[Data]) -> list[str]:
+    quiet = [effect for effect in effects if not effect["significant"] and effect["detectable"] is not None]
+    sizes = [f"{_units(e, e['detectable'])} in {e['name']}" for e in quiet if e["name"] in ("turns", "winning margin")]
+    for of in ("seat", "group"):
+        if rates := [effect for effect in quiet if effect["of"] == of and effect["is_rate"]]:
+            sizes.append(f"{_units(rates[0], max(rate['detectable'] for rate in rates))} in a {of}'s win rate")
+    if not sizes:
+        return []
+    return [
+        f"This many games could have missed a change of up to {'; '.join(sizes)}. Four times as many would halve that."
+    ]
+
+
+def _verdict(data: Data) -> list[str]:
+    effects, games = data["effects"], data["games"]
+    if data["changed"]["identical"] == games and data["finished"]:
+        rarest = f"{min(1, 3 / games):.1%}"
+        return [
+            f"No effect at all: all {games:,} pairs came out the same in every measure.",
+            f"A change that touches fewer than {rarest} of games could have been missed.",
+        ]
+    found = [_sentence(effect, _fair_share(effects)) for effect in effects if effect["significant"]]
+    if not (data["finished"] and data["changed"]["finished"]):
+        return [*found, "Under one of the rules no game finished, so there are no results to compare."]
+    more = [f"{layout.count(len(found) - _TOLD, 'more measure')} changed too."] * (len(found) > _TOLD)
+    missed = _missed(effects) or ["So few pairs differed that a rare change could have been missed."] * (not found)
+    return [*(found[:_TOLD] or ["No change is clear."]), *more, *missed]
+
+
+def _tone(effect: Data) -> Tone:
+    return "faint" if not effect["significant"] else "up" if effect["estimate"] > 0 else "down"
+
+
+def _table(title: str, effects: Sequence[Data], axis: str = "", brief: int | None = None) -> Iterator[Section]:
+    rows = [
+        (
+            e["name"],
+            amount(e["base"], e["is_rate"]),
+            amount(e["changed"], e["is_rate"]),
+            amount(e["estimate"], e["is_rate"], True),
+            span(e, e["is_rate"], True),
+            "clear" * e["significant"],
+        )
+        for e in effects
+    ]
+    if rows:
+        top = effects[:30]
+        chart = Ranges([e["name"] for e in top], top, axis, 0, top[0]["is_rate"], [_tone(e) for e in top])
+        yield Section(
+            title, (), ("", "base", "changed", "difference", "interval", ""), rows, [chart] * bool(axis), brief, (0, 5)
+        )
+
+
+def describe_comparison(data: Data) -> Document:
+    effects = [effect for effect in data["effects"] if _shown(effect)]
+    of_players = [effect for effect in effects if effect["of"] in ("seat", "group")]
+    leads = [effect for effect in of_players if not effect["is_rate"]]
+    actions = [effect for effect in effects if effect["of"] == "action"]
+    actions.sort(key=lambda effect: (not effect["significant"], -abs(effect["estimate"])))
+    sections = [
+        *_table("A game", [effect for effect in effects if effect["of"] == "game"]),
+        *_table("Win rates", [e for e in of_players if e["is_rate"]], "change, in percentage points", 16),
+        *_table(
+            "Leads over the best rival", leads, "change in lead", None if any(e["significant"] for e in leads) else 0
+        ),
+        *_table("Actions", actions, "change in uses a game", min(5, sum(e["significant"] for e in actions))),
+    ]
+    changed = data["changed"]
+    added = {key: [name for name in changed[key] if name not in data[key]] for key in ("variants", "sheets")}
+    played = (
+        f"against {layout.changes({**changed, **added}) or 'itself'}: {layout.count(data['games'], 'pair')} of games"
+    )
+    notices = [*layout.troubles(data, " under the base rules"), *layout.troubles(changed, " under the changed rules")]
+    return layout.document(data, played, notices, sections, _verdict(data), _ALL_AT_ONCE)
+
+
+def _written(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def describe_sweep(data: Data) -> Document:
+    steps, swept = data["steps"], data["swept"]
+    effects = {(effect["value"], effect["name"]): effect for effect in data["effects"]}
+    sorts = {effect["name"]: effect for effect in data["effects"] if _shown(effect)}
+    values = [step["value"] for step in steps]
+    head = (swept, *(_written(step["value"]) + " (now)" * step["is_base"] for step in steps))
+
+    def row(name: str) -> tuple[str, ...]:
+        cells = [(step["measures"].get(name), effects.get((step["value"], name), {})) for step in steps]
+        rate = sorts[name]["is_rate"]
+        return name, *(amount(m["estimate"], rate) + " *"[e.get("significant", 0)] if m else "" for m, e in cells)
+
+    def curves(names: Sequence[str], axis: str) -> Chart:
+        lines = {name.removesuffix(f" {axis}"): [step["measures"].get(name) for step in steps] for name in names[:8]}
+        return Curves(values, lines, swept, axis, sorts[names[0]]["is_rate"])
+
+    def named(of: str, rate: bool | None = None) -> list[str]:
+        return [name for name, effect in sorts.items() if effect["of"] == of and rate in (None, effect["is_rate"])]
+
+    def section(title: str, parts: list[tuple[list[str], str]], brief: int | None) -> Iterator[Section]:
+        if rows := [row(name) for names, _ in parts for name in names]:
+            yield Section(title, (), head, rows, [curves(names, axis) for names, axis in parts if names], brief)
+
+    sections = [
+        *section("A game", [([name], name) for name in named("game")], None),
+        *section("Win rates", [(named("seat", True), "win rate"), (named("group", True), "win rate")], 16),
+        *section("Leads over the best rival", [(named("seat", False), "lead"), (named("group", False), "lead")], 16),
+        *section("Actions", [(named("action"), "uses a game")], 0),
+    ]
+    verdict = []
+    for step in steps:
+        own = [effect for effect in data["effects"] if effect["value"] == step["value"] and effect["significant"]]
+        found = [f"{e['name']} {amount(e['estimate'], e['is_rate'], True)}" for e in own]
+        same = "no effect at all" if step["identical"] == data["games"] else "no clear change"
+        verdict += [f"{swept}={_written(step['value'])}: {layout.some(found, 4) or same}."] * (not step["is_base"])
+    widest = {
+        effect["name"]: effect
+        for effect in sorted(data["effects"], key=lambda e: e["detectable"] or 0)
+        if not effect["significant"]
+    }
+    notices = layout.troubles(data, " under the base rules")
+    for step in steps:
+        notices += [] if step["is_base"] else layout.troubles(step, f" with {swept}={_written(step['value'])}")
+    played = f"{swept} over {layout.count(len(steps), 'value')}, {layout.count(data['games'], 'game')} each"
+    method = f"* marks a clear difference from the game as it is now. {_ALL_AT_ONCE}"
+    return layout.document(data, played, notices, sections, [*verdict, *_missed(list(widest.values()))], method)

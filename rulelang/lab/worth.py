@@ -1,0 +1,234 @@
+"""What each card is worth to a player who meets it, found by blanking it.
+
+A coin decides, for each card and each seat, whether the card is blank in the first game of a pair. In the second, on
+the same seed, every coin is turned over. So each pair speaks of every card, and the other cards are only noise.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Collection
+from statistics import median
+from typing import Any
+
+from attrs import evolve, frozen
+
+from rulelang.diagnostics import Diagnostic, UsageError, suggest
+from rulelang.engine import Game
+from rulelang.lab import measures, statistics
+from rulelang.lab.blanking import Blanker, Holding, aspects
+from rulelang.lab.cards import Behaviours, cards_of
+from rulelang.lab.measures import WIN
+from rulelang.lab.playing import Played, play
+from rulelang.lab.seating import Seating, drawn
+from rulelang.lab.statistics import ALPHA, Difference, tidy
+from rulelang.lab.study import Player, Ruleset, heading
+from rulelang.lab.tally import Moments, Tally
+from rulelang.lab.watching import Watcher
+from rulelang.loading import build
+
+FIRST, SECOND = "first", "second"
+STRONG, WEAK = 0.10, 0.05
+"""How far from a typical card's a worth must be to matter, in chance of winning."""
+_SPREADS = math.sqrt(2 * math.pi)
+"""In an even game, a small gain in the chance of winning takes this many standard deviations of lead for each unit."""
+_PEERS = 5
+_ENOUGH = 20
+"""The games without a sign of life after which a card is dead."""
+_TRIALS, _TRIAL_DECISIONS = 3, 600
+
+
+def select(game: Game, names: Collection[str], kinds: Collection[str]) -> tuple[str, ...]:
+    """The cards to study: those named and those of the kinds, or else all."""
+    cards, known = cards_of(game.program), {kind.name: kind for kind in game.program.kinds.values()}
+    for what, given, there in (("card", names, list(cards)), ("kind", kinds, list(known))):
+        if absent := next((name for name in given if name not in there), None):
+            hint = suggest(absent, there, "`rulelang cards list` lists them")
+            raise UsageError(Diagnostic(f"there is no {what} `{absent}`", hint=hint))
+    chosen = tuple(
+        name
+        for name, copies in cards.items()
+        if not (names or kinds) or name in names or any(copies[0].kind.is_a(known[kind]) for kind in kinds)
+    )
+    if not chosen:
+        raise UsageError(f"{game.title} has no {'such ' * bool(kinds)}cards to measure")
+    return chosen
+
+
+@frozen
+class Worth:
+    rules: Ruleset
+    cards: tuple[str, ...]
+    seating: Seating
+    second_bot: str | None
+
+    def player(self) -> Player:
+        table = _Table(build(self.rules.bundle, self.rules.settings), self.cards, self.seating)
+
+        def play_into(number: int, tally: Tally) -> None:
+            tally.counts.update({("kept", aspect): 1 for aspect in table.blanker.kept})
+            decisions = table.pair(self.seating, number, tally, FIRST)
+            if self.second_bot:  # a weak bot may never finish, so it is not waited for long
+                patience = min(self.seating.max_decisions, 500 + 4 * decisions)
+                bots = (self.second_bot,) * len(self.seating.bots)
+                table.pair(evolve(self.seating, bots=bots, max_decisions=patience), number, tally, SECOND)
+
+        return play_into
+
+    def report(self, tally: Tally) -> dict[str, Any]:
+        kept = tally.counted("kept")
+        blankable = {name for name, own in aspects(self.rules.game).items() if own - kept.keys()}
+        first, second = (_Judge(self.rules.game, self.cards, blankable, tally, arm) for arm in (FIRST, SECOND))
+        effects = [first.effect(name) for name in self.cards]
+        for effect in effects if tally.counts["finished", SECOND] else ():
+            other = second.effect(effect["name"])
+            differs = other["verdict"] != effect["verdict"] and "unmeasured" not in (
+                other["verdict"],
+                effect["verdict"],
+            )
+            effect["second_bot"] = {**{k: v for k, v in other.items() if k not in ("name", "kind")}, "differs": differs}
+        return {
+            **heading(self.rules, self.seating, tally),
+            **measures.status_json(tally, FIRST),
+            "second_bot": self.second_bot and {"name": self.second_bot, **measures.status_json(tally, SECOND)},
+            "not_blanked": list(kept),
+            "effects": sorted(
+                effects,
+                key=lambda e: (
+                    not e["games"],
+                    e["verdict"] == "unmeasured",
+                    -e["estimate"],
+                    -e["win_rate"]["estimate"],
+                ),
+            ),
+        }
+
+
+class _Table:
+    """A game of its own in which cards can be blanked."""
+
+    def __init__(self, game: Game, cards: tuple[str, ...], seating: Seating) -> None:
+        self.game, self.watcher, self.blanker = game, Watcher(game), Blanker(game, cards)
+        self.holdings = {(name, seat) for name in cards for seat in range(len(seating.bots))}
+        found = aspects(game)
+        self.cards = {name for name in cards if found[name]}
+        self._keep_what_breaks(sorted({aspect for name in cards for aspect in found[name]}), seating)
+
+    def play(self, seating: Seating, number: int, blank: set[Holding]) -> Played:
+        def prepare(state: Any) -> None:
+            self.blanker.follow(state, blank, self.watcher.held)
+
+        return play(self.game, seating, number, self.watcher, prepare=prepare, thinking=lambda: self.blanker)
+
+    def _keep_what_breaks(self, every: list[str], seating: Seating) -> None:
+        """Some numbers and rules are what a game runs on. A few quick games show which, and those are not blanked."""
+        quick = Seating(("random",) * len(seating.bots), 0, True, _TRIAL_DECISIONS)
+
+        def breaks(blanked: Collection[str]) -> bool:
+            self.blanker.kept = set(every) - set(blanked)
+            return any(self.play(quick, number, self.holdings).error for number in range(1, _TRIALS + 1))
+
+        breaking = breaks(every) and not breaks(())
+        self.blanker.kept = {aspect for aspect in every if breaking and breaks([aspect])}
+
+    def pair(self, seating: Seating, number: int, tally: Tally, arm: str) -> int:
+        """Plays a pair into the tally, and gives the length of its first game."""
+        works = {holding for holding in self.holdings if drawn("blank", seating.seed, number, *holding) & 1}
+        games: list[tuple[Played, set[Holding]]] = []
+        for working in (works, self.holdings - works):
+            played = self.play(seating, number, self.holdings - working)
+            met = self.watcher.held & self.holdings
+            games.append((played, met))
+            tally.counts.update({("met", arm, name) for name, _ in met})
+            tally.counts.update({("worked", arm, name) for name, _ in met & working})
+            tally.counts.update({("used", arm, name) for name in self.watcher.used})
+            tally.counts.update({("chosen", arm, name) for name in self.watcher.chosen})
+            if played.status != "finished" or not any(name in self.cards for name, _ in met):
+                break  # the other game would be no use, or just the same
+        measures.note_status(tally, number, played, arm)
+        if played.status == "finished" and len(games) == 2:
+            _note_pair(tally, arm, games, works)
+        return games[0][0].state.decisions
+
+
+def _note_pair(tally: Tally, arm: str, games: list[tuple[Played, set[Holding]]], works: set[Holding]) -> None:
+    (first, met), (second, met_again) = games
+    leads = [measures.leads(played.state.scores) for played in (first, second)]
+    wins = [measures.shares(played.state) for played in (first, second)]
+    for lead in (*leads[0], *leads[1]):
+        tally.add(("lead", arm), lead, 1)
+    totals: dict[str, list[int]] = {}
+    for name, seat in met | met_again:
+        sign, times = 2 if (name, seat) in works else -2, ((name, seat) in met) + ((name, seat) in met_again)
+        gained = (sign * (leads[0][seat] - leads[1][seat]), times, sign * (wins[0][seat] - wins[1][seat]), times * WIN)
+        totals[name] = [a + b for a, b in zip(totals.get(name, [0] * 4), gained, strict=True)]
+    for name, values in totals.items():
+        tally.add(("worth", arm, name), *values)
+        tally.counts.update({("differs", arm, name, str(at)): 1 for at in (0, 2) if values[at]})
+
+
+class _Judge:
+    """The figures and verdicts that one bot's games give."""
+
+    def __init__(self, game: Game, cards: tuple[str, ...], blankable: set[str], tally: Tally, arm: str) -> None:
+        self.blankable, self.active = blankable, Behaviours(game).active
+        self.count: Callable[..., int] = lambda what, *rest: tally.counts[what, arm, *rest]
+        self.kinds = {name: copies[0].kind.name for name, copies in cards_of(game.program).items() if name in cards}
+        self.moments = {name: found for (name,), found in tally.under("worth", arm) if name in blankable}
+        alpha = ALPHA / (2 * max(1, len(self.moments)))
+        self.worth = {name: [self._worth(name, m, at, alpha) for at in (0, 2)] for name, m in self.moments.items()}
+        leads = tally.moments.get(("lead", arm))
+        self.lead_for_a_win = _SPREADS * statistics.error(leads) * math.sqrt(leads.games) if leads else 0.0
+
+    def _worth(self, name: str, moments: Moments, at: int, alpha: float) -> Difference:
+        estimate, spread = float(statistics.ratio(moments, at)), statistics.error(moments, at=at)
+        differing = self.count("differs", name, str(at))
+        return statistics.difference(estimate, spread, moments.games, differing, alpha, is_rate=at > 0)
+
+    def _typical(self, name: str) -> list[float]:
+        """The median worth of the cards of its kind, or of all if those are few, or else that of a blank card."""
+        for peers in ([n for n in self.worth if self.kinds[n] == self.kinds[name]], list(self.worth)):
+            if len(peers) >= _PEERS:
+                return [median(self.worth[peer][at].estimate for peer in peers) for at in (0, 1)]
+        return [0.0, 0.0]
+
+    def _why_dead(self, name: str) -> str:
+        if name in self.active and not self.count("used", name) and self.count("worked", name) >= _ENOUGH:
+            return "its abilities never applied"
+        if not any(self.count(what, name) for what in ("used", "chosen")):
+            peers = [other for other, kind in self.kinds.items() if kind == self.kinds[name] and other != name]
+            for what, why in (("met", "no player ever had it"), ("chosen", "no player ever chose it")):
+                counts = [self.count(what, peer) for peer in peers]
+                if not self.count(what, name) and counts and median(counts) >= _ENOUGH:
+                    return why
+        return ""
+
+    def _verdict(self, name: str, typical: list[float]) -> str:
+        if name not in self.blankable:
+            return "plain"
+        if name not in self.worth or self.moments[name].games < _ENOUGH // 2:
+            return "unmeasured"
+        scales = list(zip(self.worth[name], typical, (self.lead_for_a_win, 1.0), strict=True))
+        if any(
+            w.detectable is not None and w.low > usual and w.estimate - usual >= STRONG * n for w, usual, n in scales
+        ):
+            return "too strong"
+        if any(
+            w.high < usual and usual - w.estimate >= WEAK * n and w.detectable is not None for w, usual, n in scales
+        ):
+            return "too weak"
+        return "no sign"
+
+    def effect(self, name: str) -> dict[str, Any]:
+        lead, wins = self.worth.get(name) or [Difference(0, 0, 0, None)] * 2
+        typical, why = self._typical(name), self._why_dead(name)
+        return {
+            "name": name,
+            "kind": self.kinds[name],
+            "verdict": "dead" if why else self._verdict(name, typical),
+            "why": why,
+            "games": self.moments[name].games if name in self.moments else 0,
+            **lead.to_json(),
+            "typical": tidy(typical[0]),
+            "win_rate": {**wins.to_json(), "typical": tidy(typical[1])},
+        }
