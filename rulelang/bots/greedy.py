@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulelang.bots.planning import Planner, Step
+from rulelang.bots.planning import LineFault, Planner, Step
 from rulelang.bots.protocol import Question
 from rulelang.bots.stream import Stream, TurnStreams
 
@@ -24,7 +24,11 @@ class GreedyBot:
             return stream.one(question.moves)
         expected = self._plan.pop() if self._plan and self._streams.asked > 1 else None
         if expected is None or expected[0] != question.moves:
-            self._plan = list(reversed(self.plan(question, stream)))
+            try:
+                steps = self.plan(question, stream)
+            except LineFault as fault:  # to steer round a broken rule would hide it, and skew every figure
+                steps = fault.steps
+            self._plan = list(reversed(steps))
             expected = self._plan.pop()
             assert expected
         return expected[1]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
@@ -12,7 +13,6 @@ from rulelang.engine import Move, State
 from rulelang.model import slots
 
 WIN = 1e12
-FAULT = -3 * WIN
 _DEPTH = 14
 """Decisions of its own in one line, not counting picks and lone options."""
 _BRANCHES, _FIRST_PICKS, _REPLIES = 40, 13, 6
@@ -34,6 +34,13 @@ class Line(NamedTuple):
     ended: bool = False
     hasty: Line | None = None
     """Where its last move began a set, which was finished in the quickest way."""
+
+
+class LineFault(Exception):
+    """The rules broke at the end of these steps."""
+
+    def __init__(self, steps: Sequence[Step]) -> None:
+        self.steps = tuple(steps)
 
 
 _worth = attrgetter("worth")
@@ -127,7 +134,9 @@ class Planner:
         children, rolls = [], self.rolls(state.v)
         for move in self._options(state, _BRANCHES):
             child = self._after(line, move)
-            if self.careful and self.rolls(child.state.v) != rolls:
+            if move._verb.role == "narrow":  # a range of numbers is judged by its middle
+                child = child._replace(worth=self._after(line, move._args[len(move._args) // 2]).worth)
+            elif self.careful and self.rolls(child.state.v) != rolls:
                 child = self._averaged(line, move, child)
             children.append(child)
         return children
@@ -157,34 +166,31 @@ class Planner:
         state, steps, rolls = before.clone(), list(line.steps), self.rolls(before.v)
         steps += [(before.offered, move)] * (len(before.offered) > 1 or not steps)
         ended = True
-        try:
-            for _ in range(_FORCED):
-                state.apply(move)
-                self.work += 1
-                if (now := self.rolls(state.v)) != rolls:
-                    rolls = now
-                    steps.append(None)
-                if state.is_over or state.v[slots.TURN] != self.turn:
-                    break
-                moves = state.offered
-                if state.actor != seat:
-                    if not self.own_turn and (not self.turn or (state.site and state.site.actions)):
-                        break  # what was asked out of turn is settled
-                    move = self._reply(state)
-                    steps += [None] * (len(moves) > 1)
-                elif len(moves) == 1:
-                    move = moves[0]
-                elif moves[0]._verb.role == "pick":
-                    if liking is None and hasty is None:
-                        hasty = Line(0.0, state.clone(), tuple(steps), line.luck)
-                    move = moves[-1] if moves[-1]._verb.role == "done" else _favourite(moves, liking)
-                    steps.append((moves, move))
-                else:
-                    ended = False
-                    break
-            return Line(standing(state, seat) - line.luck, state, tuple(steps), line.luck, ended, hasty)
-        except RulelangError:
-            return Line(FAULT, state, tuple(steps), 0.0, True)
+        for _ in range(_FORCED):
+            _apply(state, move, steps)
+            self.work += 1
+            if (now := self.rolls(state.v)) != rolls:
+                rolls = now
+                steps.append(None)
+            if state.is_over or state.v[slots.TURN] != self.turn:
+                break
+            moves = state.offered
+            if state.actor != seat:
+                if not self.own_turn and (not self.turn or (state.site and state.site.actions)):
+                    break  # what was asked out of turn is settled
+                steps += [None] * (len(moves) > 1)
+                move = self._reply(state, steps)
+            elif len(moves) == 1:
+                move = moves[0]
+            elif moves[0]._verb.role == "pick":
+                if liking is None and hasty is None:
+                    hasty = Line(0.0, state.clone(), tuple(steps), line.luck)
+                move = moves[-1] if moves[-1]._verb.role == "done" else _favourite(moves, liking)
+                steps.append((moves, move))
+            else:
+                ended = False
+                break
+        return Line(standing(state, seat) - line.luck, state, tuple(steps), line.luck, ended, hasty)
 
     def _sets(self, line: Line, quickest: Line | None = None, to_the_end: bool = False) -> list[Line]:
         """Tries each item as the first of a set, then adds items in that order of merit for as long as it helps."""
@@ -198,21 +204,18 @@ class Planner:
                 liking[move] = found[-1].worth
         best = max(found, key=_worth)
         first = _favourite(line.state.offered, liking)
-        if best.worth == FAULT or (liking.get(first, FAULT) < best.worth and not to_the_end):
+        if liking.get(first, -math.inf) < best.worth and not to_the_end:
             return found
         while True:
             state = line.state.clone()
             move = _favourite(state.offered, liking)
-            try:
-                state.apply(move)
-            except RulelangError:
-                return found
+            steps = (*line.steps, (state.offered, move)) if len(state.offered) > 1 else line.steps
+            _apply(state, move, steps)
             if state.actor != self.seat or state.site is not line.state.site or not _is_picking(state):
                 return found
             if len(state.stack) != len(line.state.stack) or len(line.steps) > _DEPTH * _FORCED:
                 return found
-            step = ((line.state.offered, move),) * (len(line.state.offered) > 1)
-            line = Line(0.0, state, (*line.steps, *step), line.luck)
+            line = Line(0.0, state, steps, line.luck)
             if state.offered[-1]._verb.role == "done" or len(state.offered) > 1:
                 found.append(self._after(line, _favourite(state.offered, liking), liking))
                 if found[-1].worth > best.worth:
@@ -220,7 +223,7 @@ class Planner:
                 elif state.offered[-1]._verb.role == "done" and not to_the_end:
                     return found
 
-    def _reply(self, state: State) -> Move:
+    def _reply(self, state: State, steps: Sequence[Step]) -> Move:
         """What another seat is expected to do: what is best for it at once."""
         moves, seat = state.offered, state.actor
         if len(moves) == 1 or _is_picking(state) or seat is None:
@@ -228,10 +231,17 @@ class Planner:
 
         def worth(move: Move) -> float:
             after = state.clone()
-            after.apply(move)
+            _apply(after, move, steps)
             return standing(after, seat)
 
         return max(self._options(state, _REPLIES), key=worth)
+
+
+def _apply(state: State, move: Move, steps: Sequence[Step]) -> None:
+    try:
+        state.apply(move)
+    except RulelangError:
+        raise LineFault(steps) from None
 
 
 def _is_picking(state: State) -> bool:
@@ -241,4 +251,4 @@ def _is_picking(state: State) -> bool:
 def _favourite(moves: Sequence[Move], liking: dict[Move, float] | None) -> Move:
     if not liking:
         return moves[0]
-    return max((move for move in moves if move._verb.role == "pick"), key=lambda move: liking.get(move, FAULT))
+    return max((move for move in moves if move._verb.role == "pick"), key=lambda move: liking.get(move, -math.inf))
