@@ -34,6 +34,8 @@ class Card:
     fields: dict[str, Any] = Factory(dict)
     """Every field, for a designer's own template."""
     colour: str = "#55606b"
+    symbol: str = ""
+    """Drawn large where there is no picture."""
     picture: Picture | None = None
     back: str = ""
     """The name on its back."""

@@ -25,7 +25,7 @@ _ATTACHMENT = re.compile(rb"/Type\s*/EmbeddedFile\b.{0,1000}?stream\r?\n", re.DO
 
 def _digest(card: Card) -> str:
     """Colours are left out: they may shift when a group is added, and the old card is as good."""
-    shown = (card.name, card.kind, card.text, card.tags, card.numbers, card.facts, card.back)
+    shown = (card.name, card.kind, card.text, card.tags, card.numbers, card.facts, card.back, card.symbol)
     more = (card.picture and card.picture.digest, card.reverse and _digest(card.reverse))
     return hashlib.sha256(json.dumps([shown, more]).encode()).hexdigest()[:16]
 

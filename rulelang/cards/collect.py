@@ -13,7 +13,7 @@ from attrs import evolve
 from rulelang import limits
 from rulelang.cards import listing
 from rulelang.cards.card import Card, Picture
-from rulelang.cards.colours import Colours, group_of, speaks_for_itself
+from rulelang.cards.colours import Colours, group_of, hint_of, speaks_for_itself
 from rulelang.diagnostics import Diagnostic, RulelangError, Span
 from rulelang.engine import Game
 from rulelang.files import read_bytes
@@ -45,11 +45,17 @@ def _reverse(face: Face) -> Face | None:
     return face.sides[0] if len(face.sides) == 1 and home.definition.sight == "seen by all" else None
 
 
+def _alike(kind: str, tag: str) -> bool:
+    """Whether a tag only says the kind again, as "forest deck" does after "Forest Card"."""
+    return bool(start := kind.casefold().split()[:-1]) and start == tag.casefold().split()[:-1]
+
+
 class _Collector:
     def __init__(self, game: Game, colour_by: str | None) -> None:
         self.origin = origin_of(game)
         self.program = self.origin.program
-        self.colours = Colours(game, colour_by)
+        self.state = game.lay_out(game.players[-1], 0, "play")
+        self.colours = Colours(self.state, colour_by)
         self.deck: Deck | None = None
         self.digests: dict[Path, str] = {}
         self.errors: dict[Face, Diagnostic] = {}
@@ -84,17 +90,20 @@ class _Collector:
         stated = [field for field in flags if field in face.given or field in front.given]  # the kind tells the rest
         numbers = [field for field in shown if field.type is ty.NUMBER]
         facts = [field for field in shown if field not in (*tags, *flags, *numbers)]
+        kind = listing.words(face.kind.name)
+        tags = [field for field in tags if field in face.given or not _alike(kind, spell(shown[field]))]
         back = self._back(front)
         shared = face.is_side and len({piece.face for piece in face.pieces}) > 1
         return Card(
             name=face.name,
-            kind=listing.words(face.kind.name),
+            kind=kind,
             paragraphs=tuple(listing.paragraphs(face)),
             tags=(*(spell(shown[field]) for field in tags), *(listing.label(field.name) for field in stated)),
             numbers=tuple((listing.label(field.name), shown[field]) for field in numbers),
             facts=tuple((listing.label(field.name).capitalize(), spell(shown[field])) for field in facts),
             fields={field.name: listing.plain(value) for field, value in face.values.items()},
             colour=self.colours.of(face),
+            symbol=hint_of(self.state, face, "symbol"),
             picture=self._picture(face),
             back=back,
             back_colour=self.colours.of_back(back),

@@ -6,7 +6,7 @@ import re
 import zlib
 
 from rulelang.diagnostics import Diagnostic, RulelangError, UsageError, suggest
-from rulelang.engine import Game
+from rulelang.engine import State
 from rulelang.engine.views import displays
 from rulelang.model import types as ty
 from rulelang.model.operations import spell
@@ -38,10 +38,25 @@ def speaks_for_itself(field: Field, face: Face) -> bool:
     return field.name == str(field.type).lower() or [other.type for other in face.values].count(field.type) == 1
 
 
+def hint_of(state: State, face: Face, key: str) -> str:
+    """A display hint, as it is before the game is set up. One that needs a game in play gives nothing."""
+    hints = [display.hints[key] for display in displays(state, face.kind) if key in display.hints]
+    if not hints or not face.pieces:
+        return ""
+    piece = face.pieces[0]
+    state.v[piece.side] = face
+    try:
+        value = state.evaluate(hints[-1], piece)
+    except RulelangError:
+        return ""
+    finally:
+        state.v[piece.side] = piece.face
+    return "" if value is None else spell(value).strip()
+
+
 class Colours:
-    def __init__(self, game: Game, field: str | None) -> None:
-        self.program = game.program
-        self.state = game.lay_out(game.players[-1], 0, "play")
+    def __init__(self, state: State, field: str | None) -> None:
+        self.state, self.program = state, state.program
         self.field = field
         kinds = {face.kind for face in self.program.faces.values()}
         self.kinds = [kind for kind in self.program.kinds.values() if kind in kinds and kind.is_a(ty.PIECE)]
@@ -59,27 +74,13 @@ class Colours:
     def of(self, face: Face) -> str:
         if self.field:
             return PALETTE[-1 if self._value(face) is None else self.values[spell(self._value(face))] % len(PALETTE)]
-        if hinted := self._hinted(face):
-            return hinted
+        hinted = hint_of(self.state, face, "colour").lower()
+        if re.fullmatch("#([0-9a-f]{3}){1,2}", hinted) or hinted in _NAMED:
+            return _NAMED.get(hinted, hinted)
         if group := group_of(face):
             member: Thing = face.values[group]
             return PALETTE[member.ordinal % len(PALETTE)]
         return PALETTE[-1 - self.kinds.index(face.kind) % len(PALETTE)] if face.kind in self.kinds else PALETTE[-1]
-
-    def _hinted(self, face: Face) -> str | None:
-        """As it is before the game is set up. A hint that needs a game in play gives none."""
-        hints = [display.hints["colour"] for display in displays(self.state, face.kind) if "colour" in display.hints]
-        if not hints or not face.pieces:
-            return None
-        piece = face.pieces[0]
-        self.state.v[piece.side] = face
-        try:
-            colour = spell(self.state.evaluate(hints[-1], piece)).strip().lower()
-        except RulelangError:
-            return None
-        finally:
-            self.state.v[piece.side] = piece.face
-        return colour if re.fullmatch("#([0-9a-f]{3}){1,2}", colour) else _NAMED.get(colour)
 
     def of_back(self, back: str) -> str:
         return _BACKS[zlib.crc32(back.encode()) % len(_BACKS)]

@@ -48,7 +48,9 @@
     if words.len() > 0 { radius = calc.min(height * 0.44, width * 0.4) }
     place(center + horizon, circle(radius: radius, fill: if not look.low-ink { cream }, stroke: 0.9pt + card.colour))
     set text(fill: deep(card.colour), weight: "bold")
-    place(center + horizon, if words.len() > 0 {
+    place(center + horizon, if card.symbol != "" {
+      squeezed(text(radius * 0.95, card.symbol), radius * 1.55)
+    } else if words.len() > 0 {
       stack(spacing: radius * 0.22, ..words.map(word => squeezed(text(radius * 0.44, word), radius * 1.6)))
     } else {
       squeezed(text(radius * 0.95, initials(card.name)), radius * 1.55)

@@ -51,7 +51,7 @@ def _batches(pages: Sequence[Page]) -> Iterator[Sequence[Page]]:
 
 def _wording(card: Card) -> str:
     labelled = (f"{label} {value}" for label, value in (*card.numbers, *card.facts))
-    return " ".join((card.name, card.kind, card.text, card.back, *card.tags, *labelled))
+    return " ".join((card.name, card.kind, card.text, card.back, card.symbol, *card.tags, *labelled))
 
 
 @define
@@ -191,7 +191,7 @@ class Press:
 
 _CARD_KEYS = (
     "name", "kind", "copies", "text", "paragraphs", "tags", "numbers", "facts", "fields", "colour", "back",
-    "back-colour", "front",
+    "back-colour", "front", "symbol",
 )  # fmt: skip
 
 

@@ -127,6 +127,24 @@ def test_what_a_card_shows():
     assert (lookout.back, cards["Spy"].back) == ("Stock: crows", "Stock: wolves")
 
 
+def test_a_symbol_hint_is_the_emblem_and_a_tag_does_not_repeat_the_kind():
+    Path("more.rules").write_text(
+        """variant "More" of "camp.rules"
+enum Pile: forest_deck, cave_deck
+kind ForestCard:
+    pile = forest_deck
+ForestCard "Oak": text: "Tall."
+display ForestCard:
+    symbol: "{it.name}♣"
+""",
+        encoding="utf-8",
+    )
+    game = rulelang.load("more.rules")
+    (oak,) = collect(game, select(game.program, names=["Oak"]))
+    assert (oak.symbol, oak.kind, oak.tags) == ("Oak♣", "Forest Card", ())
+    assert collected()["Spy"].symbol == ""
+
+
 def test_colours():
     cards = collected()
     assert cards["Squire"].colour == cards["Squire"].reverse.colour == "#102030"
