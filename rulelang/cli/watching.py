@@ -15,11 +15,14 @@ _PAUSE = 0.2
 
 def watch(job: Callable[[Reader], object], *, as_json: bool = False) -> NoReturn:
     """The job loads its game with the reader that it is given. Its errors are shown, and Ctrl-C ends the watch."""
+    reader = Reader()
     while True:
-        reader = Reader()
+        before, reader = reader, Reader()
         try:
             job(reader)
         except RulelangError as error:
+            for path in before.watched:  # the file that is gone may come back
+                reader.watch(path)
             if not reader.watched:
                 raise
             output.report(error, as_json)

@@ -102,7 +102,8 @@ def complete(root: Path, buffers: Buffers, cursor: Cursor) -> list[Offer]:
         if typed and typed[0][:1].isdigit():
             return []
         found = probe(root, buffers, rows, start, [after, '}"', ')}"'] if in_text else [after, ""])
-        offers = list(_Names(found, cursor.path).in_code())
+        names = _Names(found, cursor.path)
+        offers = list(names.in_code() if start.column > 1 else names.of_sorts(["kind"]))
         if not in_text and not (found.trail and isinstance(found.trail[-2].node, t.Test)):
             offers += _keywords(rows, cursor.line - 1, before[: start.column - 1])
     unique: dict[str, Offer] = {}
@@ -214,8 +215,6 @@ class _Names:
             return _REMOVED[parent.word]
         if isinstance(parent, t.Waive):
             return _WAIVED.get(parent.word, ())
-        if isinstance(parent, t.Field) and part == "name" and not outer:  # a line at the margin, barely begun
-            return ("kind",)
         return _PLACES.get((type(parent), part), ())
 
     def on_card(self, holder: t.Node) -> Iterator[Offer]:
@@ -243,7 +242,7 @@ class _Names:
         in_scenario = any(isinstance(link.node, t.Scenario) for link in self.trail)
         for name in (*builtins.NAMES, *(builtins.SCENARIO_NAMES if in_scenario else ())):
             yield Offer(name, "setting", built_in(name, called=False))
-        yield from self.of_sorts(("setting", "value", "rule", "phase", "member", *_KINDS) + ("seat",) * in_scenario)
+        yield from self.of_sorts(("setting", "value", "rule", "phase", "step", "member", *_KINDS) + ("seat",) * in_scenario)
         yield from (Offer(name, "value", built_in(name, called=True)) for name in builtins.FUNCTIONS)
 
     def in_text(self) -> Iterator[Offer]:

@@ -49,6 +49,8 @@ def _plant(rows: list[str], cursor: Cursor, rest: str) -> tuple[Trail, str] | No
     rows[at] = rows[at][: cursor.column - 1] + HOLE + rest
     stretch = mending.definition_at(rows, at)
     mended = mending.mend_definition(tuple(rows[stretch.start : stretch.stop]))
+    if HOLE not in mended[at - stretch.start] and (last := mending.finish(rows[: at + 1], at, rows[at])):
+        mended = (*rows[stretch.start : at], last)  # a statement of several lines: end it, and all, at this one
     file = parse_leniently(Source("", "\n".join(mended)))[0]
     trail = trail_to(file, cursor._replace(line=cursor.line - stretch.start, column=cursor.column + 1))
     if not trail or HOLE not in trail[-1].node.span.text:

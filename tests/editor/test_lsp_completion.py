@@ -17,6 +17,12 @@ IN_A_GAME = [
     (RULE + "move (first of who.camp).‸", "cost", "camp"),
     (RULE + '"Lookout".‸', "range cost", "camp"),
     (RULE + "if who.coins > 1 and\n        unit.‸", "cost", "camp"),
+    (
+        RULE + "let n = (\n        if true then 1\n        otherwise if unit.‸\n        otherwise 2\n    )",
+        "cost",
+        "camp",
+    ),
+    (RULE + "pay(who,\n        unit.‸", "cost", "camp"),
     (RULE + "if who.‸\n        nothing\n    otherwise: nothing", "coins", "cost"),
     (RULE + "if false: nothing\n    otherwise if who.‸", "coins", "cost"),
     (RULE + 'say "hello {who.‸', "coins", "cost"),
