@@ -7,10 +7,12 @@ from hashlib import blake2b
 from typing import Any
 
 from rulelang import limits
+from rulelang.diagnostics import Diagnostic, UsageError, suggest
 from rulelang.engine.events import EVERY_SEAT, NO_SEAT, frozen, log
 from rulelang.engine.machine import Machine
 from rulelang.model import slots
 from rulelang.model.operations import Fault, spell
+from rulelang.model.program import Program
 from rulelang.model.table import Die, Thing, Zone
 
 RANDOM = "random"
@@ -20,9 +22,29 @@ def _hash(s: Machine, source: str, use: int) -> int:
     return int.from_bytes(blake2b(b"%b%d %b" % (s.key, use, source.encode()), digest_size=12).digest())
 
 
-def queues(outcomes: Mapping[str, Iterable[Any]]) -> dict[str, dict[int, Any]]:
+def checked_seed(seed: int) -> int:
+    if type(seed) is not int or abs(seed) >= 2**128:
+        raise UsageError("a seed is a whole number of at most 38 digits")
+    return seed
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
+def queues(program: Program, outcomes: Mapping[str, Iterable[Any]]) -> dict[str, dict[int, Any]]:
     """Each source's outcomes by use. None leaves a use to the seed."""
-    return {source: {use: o for use, o in enumerate(queue) if o is not None} for source, queue in outcomes.items()}
+    if not isinstance(outcomes, Mapping) or not all(map(_is_list, outcomes.values())):
+        raise UsageError('`outcomes` gives a list for each source, as in {"d6": [6, 1], "deck": [["Ace", "King"]]}')
+    zones = {zone.name for zone in program.all_zones}
+    found = {source: {use: o for use, o in enumerate(queue) if o is not None} for source, queue in outcomes.items()}
+    for source, queue in found.items():
+        if source not in zones and source not in program.dice and source != RANDOM:
+            hint = suggest(str(source), [RANDOM, *program.dice, *sorted(zones)])
+            raise UsageError(Diagnostic(f"there is no die or zone `{source}`", None, hint))
+        if source in zones and not all(map(_is_list, queue.values())):
+            raise UsageError(f"each outcome for `{source}` is a list of names, top first")
+    return found
 
 
 def _one_of(s: Machine, source: str, use: int, items: Sequence[Any]) -> Any:

@@ -8,16 +8,17 @@ from typing import Any
 from rulelang import limits
 from rulelang.engine import events
 from rulelang.engine.chance import pick_random
-from rulelang.engine.machine import PAUSE, PICK_SET, Machine
+from rulelang.engine.machine import PAUSE, PICK_SET, Machine, charge
 from rulelang.engine.options import MANY_NUMBERS, narrowed, signature, tidy
-from rulelang.model.operations import Fault
+from rulelang.model.operations import Fault, minus
 from rulelang.model.program import Picking, Site
 from rulelang.model.slots import ASKABLE, EVERYONE, PLAYERS
-from rulelang.model.table import Field, Thing
+from rulelang.model.table import Face, Field, Thing
 from rulelang.model.verbs import DECLINE, DONE, Move, Verb
 
 Values = tuple[Any, ...]
 CHOOSE, PICK = Verb("choose", "choose", single=True), Verb("pick", "pick", single=True)
+_pick = PICK.__getitem__
 
 
 def offer(s: Machine, moves: Sequence[Move], player: Thing, site: Site, prompt: Any, card: Thing | None) -> Any:
@@ -39,6 +40,7 @@ def present(s: Machine, moves: Sequence[Move], player: Thing, site: Site, prompt
 
 
 def _unasked(s: Machine, moves: Sequence[Move], player: Thing, site: Site, card: Thing | None) -> Move | None:
+    charge(s, 5 + len(s.program.things) // 40)  # a loop that always asks does not count its own turns
     if player not in s.v[EVERYONE]:
         raise Fault(f"{player.name} is asked, and has no seat in this game")
     if player not in s.v[PLAYERS] and (site.actions or not site.required or not moves):
@@ -57,16 +59,14 @@ def _unasked(s: Machine, moves: Sequence[Move], player: Thing, site: Site, card:
 
 def note_odd(s: Machine, values: Sequence[Any], player: Thing) -> None:
     """Notes whether the texts that moves were made with may not do for this seat."""
-    v = s.v
+    v, bit = s.v, player.bit
     for value in values:
-        if type(value) is tuple:
+        if getattr(value, "is_piece", False):
+            if not v[value.known] & bit or v[value.side] is not value.face:
+                s.odd = True
+                return
+        elif type(value) is tuple:
             note_odd(s, value, player)
-        elif (
-            isinstance(value, Thing)
-            and value.is_piece
-            and not (v[value.known] & player.bit and v[value.side] is value.face)
-        ):
-            s.odd = True
 
 
 def choices(s: Machine, player: Thing, items: Values, optional: bool, verb: Verb = CHOOSE) -> list[Move]:
@@ -119,48 +119,80 @@ def completes(
     raise Fault(f"no legal set was found among the first {limits.SET_SEARCH:,} tried", hint)
 
 
-def _without(items: Values, item: object) -> Values:
-    at = items.index(item)
-    return items[:at] + items[at + 1 :]
+def _completable(
+    s: Machine, player: Thing, picking: Picking, args: Values, chosen: Values, rest: Values, least: int, most: int,
+    picks: list[Move],
+) -> list[Move]:  # fmt: skip
+    return [
+        pick
+        for pick in picks
+        if completes(s, player, picking, args, chosen + pick._args, minus(rest, pick._args), least, most)
+    ]
 
 
 def pick_set(
     s: Machine, r: Any, _: int, position: int, player: Thing, site: Site, prompt: Any, card: Thing | None,
     picking: Picking, args: Values, rest: Values, least: int, most: int, optional: bool,
-    chosen: Values = (), all_will_do: bool = False,
+    plain: bool = False, chosen: Values = (), all_will_do: bool = False,
 ) -> Any:  # fmt: skip
     """Gives the set, or None if it was declined or none is legal. Position 0 asks, and 1 has the answer."""
     test = picking.test and s.fns[picking.test.index]
     while True:
-        if position:
-            if r is None or not r._args:
-                return chosen if r is not None and r.role == "done" else None
-            chosen, rest = (*chosen, r._args[0]), _without(rest, r._args[0])
         trace, s.trace = s.trace, 0
         if not position:
             all_will_do = least <= len(chosen) + len(rest) <= most and (not test or test(s, args, chosen + rest))
-        able = _one_of_each(s, player, rest) if len(chosen) < most else ()
+            plain = _are_plain(s, player, rest)
+        elif r is not None and r._args:
+            at = rest.index(r._args[0])
+            chosen, rest = chosen + r._args, rest[:at] + rest[at + 1 :]
+        else:
+            s.trace = trace
+            return chosen if r is not None and r._verb.role == "done" else None
+        count = len(chosen)
+        if count >= most:
+            moves = []
+        elif plain:  # alike if their texts are
+            moves = [*dict.fromkeys(map(_pick, rest))]
+        else:
+            moves = choices(s, player, _one_of_each(s, player, rest), False, PICK)
         if not all_will_do:
-            able = tuple(
-                [i for i in able if completes(s, player, picking, args, (*chosen, i), _without(rest, i), least, most)]
-            )
-        legal = least <= len(chosen) <= most and (not test or (all_will_do and not rest) or test(s, args, chosen))
+            moves = _completable(s, player, picking, args, chosen, rest, least, most, moves)
+        legal = least <= count <= most and (not test or (all_will_do and not rest) or test(s, args, chosen))
         s.trace = trace
-        if legal and not able:
+        if legal and not moves:
+            s.odd = False
             return chosen
-        moves = choices(s, player, able, optional and not chosen and not legal, PICK)
         if legal:
             moves.append(DONE)
-        r, position = offer(s, moves, player, site, prompt, card), 1
+        elif optional and moves and not chosen:
+            moves.append(DECLINE)
+        r, position = (present if plain else offer)(s, moves, player, site, prompt, card), 1
         if r is PAUSE:
-            spec = picking, args, rest, least, most, optional
-            s.stack.insert(s.base, (PICK_SET, 1, player, site, prompt, card, *spec, chosen, all_will_do))
+            s.stack.insert(s.base, (
+                PICK_SET, 1, player, site, prompt, card, picking, args, rest, least, most, optional,
+                plain, chosen, all_will_do,
+            ))  # fmt: skip
             return r
 
 
+def _are_plain(s: Machine, player: Thing, items: Values) -> bool:
+    """Pieces that the player knows, fronts up, and of one name only if nothing tells them apart. Picking changes
+    nothing, so this holds until the set is done."""
+    v, bit = s.v, player.bit
+    firsts: dict[Face, Thing] = {}
+    try:
+        for item in items:
+            if not v[item.known] & bit or v[item.side] is not item.face:
+                return False
+            first = firsts.setdefault(item.face, item)
+            if first is not item and signature(s, first, bit) != signature(s, item, bit):
+                return False
+    except AttributeError:  # not a piece
+        return False
+    return True
+
+
 def _one_of_each(s: Machine, player: Thing, items: Values) -> Values:
-    if items and isinstance(items[0], Thing) and len({item.face for item in items}) == len(items):
-        return items
     kinds: dict[Any, Any] = {}
     for item in items:
         kinds.setdefault(signature(s, item, player.bit), item)

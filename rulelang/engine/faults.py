@@ -12,12 +12,12 @@ from rulelang.model import slots
 from rulelang.model.ir import Proc
 from rulelang.model.operations import Fault
 from rulelang.model.program import FIRST_PROC, Entry
-from rulelang.model.table import Thing
+from rulelang.model.table import Face, Thing
 
 if TYPE_CHECKING:
     from rulelang.engine.machine import Machine
 
-FAULTS = (Fault, AttributeError, ZeroDivisionError, RecursionError, KeyError)
+FAULTS = (Fault, AttributeError, ZeroDivisionError, RecursionError)
 """What the rules can cause. Generated code reads fields unchecked, so Python's own errors are among them."""
 SOURCES = "__rules__"
 """A generated function's module holds, under this name, its Proc and the span of each line, by file name."""
@@ -45,20 +45,18 @@ def _message(s: Machine, error: BaseException) -> tuple[str, str]:
         return "this divides by zero", ""
     if isinstance(error, RecursionError):
         return "these values or rules use each other too deeply", "one may be using itself without end"
-    attribute = error.name if isinstance(error, AttributeError) else error.args[0]
+    assert isinstance(error, AttributeError)
     members = [m for table in (s.program.fields, s.program.zones) for ms in table.values() for m in ms.values()]
-    name = next((member.name for member in members if member.attribute == attribute), None)
-    if isinstance(error, AttributeError) and error.obj is None:
+    name = next((member.name for member in members if member.attribute == error.name), None)
+    if error.obj is None:
         return (
-            f"this reads `{name}` of none" if name else "this uses something that is none",
+            f"this needs `{name}` of none" if name else "this uses something that is none",
             "test `is not none` first",
         )
-    if isinstance(error, AttributeError) and not isinstance(error.obj, Thing):
-        raise error
-    if isinstance(error, KeyError) and not name:
+    if not isinstance(error.obj, Thing | Face):
         raise error
     return (
-        f"this reads {f'`{name}`' if name else 'a field'} of something that has none",
+        f"this needs {f'`{name}`' if name else 'a field'} of something that has none",
         "test its kind first, with `is a`",
     )
 
@@ -118,5 +116,5 @@ def explain(s: Machine, error: BaseException, running: bool = True) -> RuleError
     if len(notes) > 2 * _SHOWN:
         notes[_SHOWN:-_SHOWN] = ["..."]
     if s.seed >= 0 and s.memo is None:
-        notes.append(f"after {s.decisions} decisions")
+        notes.append(f"after {s.decisions} decision{'s' * (s.decisions != 1)}")
     return RuleError(Diagnostic(message, span, hint, tuple(labels), tuple(notes)))

@@ -60,9 +60,11 @@ class Game:
         top first, for each shuffle. Absent names are skipped, and the seed fills every gap.
         """
         state = self.lay_out(players, seed, "log" if log or trace else "play")
+        if type(max_decisions) is not int or max_decisions < 1:
+            raise UsageError("`max_decisions` is a whole number above 0")
         state.max_decisions, state.trace = max_decisions, int(trace)
-        if outcomes:
-            state.supplied = chance.queues(outcomes)
+        if outcomes is not None:
+            state.supplied = chance.queues(self.program, outcomes)
         state.begin()
         return state
 
@@ -73,9 +75,7 @@ class Game:
         if type(players) is not int or players not in seats:
             takes = f"{seats[0]} to {seats[-1]}" if len(seats) > 1 else f"{seats[0]}"
             raise UsageError(f"{self.title} takes {takes} player{'s' * (takes != '1')}, not {players!r}")
-        seed = secrets.randbelow(10**9) if seed is None else seed
-        if type(seed) is not int or abs(seed) >= 2**128:
-            raise UsageError("a seed is a whole number of at most 38 digits")
+        seed = secrets.randbelow(10**9) if seed is None else chance.checked_seed(seed)
         if players not in self._tables:
             probe = State(self, self._table(players, 0), 0, "play")
             automatic = [title for title, plays in self.program.automatic if probe.evaluate(plays)]

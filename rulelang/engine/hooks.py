@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 from rulelang.engine import events, scopes
@@ -11,7 +12,7 @@ from rulelang.engine.faults import Loop
 from rulelang.engine.machine import FIRE, PAUSE, REPLACE, WHENEVER, GameOver, Machine
 from rulelang.engine.options import label
 from rulelang.model.program import Entry, Point, Routine, Site
-from rulelang.model.slots import CONTEXT, CURRENT, EVERYONE, PLAYERS
+from rulelang.model.slots import CURRENT, EVERYONE, PLAYERS
 from rulelang.model.table import Thing
 from rulelang.model.verbs import Move, Verb
 
@@ -19,6 +20,7 @@ Args = tuple[Any, ...]
 Entries = tuple[Entry, ...]
 _PIECES, _UNOWNED = 10_000, 20_000
 _MOST_FIRINGS = 10_000
+_stage = attrgetter("hook.stage")
 
 
 def holder(v: list[Any], entry: Entry) -> Thing | None:
@@ -28,9 +30,11 @@ def holder(v: list[Any], entry: Entry) -> Thing | None:
 
 def _own(v: list[Any], point: Point, args: Args) -> Entries:
     """The hooks of the pieces that are arguments, which work in any zone."""
+    if point.only is not None and v[PLAYERS] is v[EVERYONE]:
+        return point.owners.get(args[point.only], ())
     found: Entries = ()
     for position in point.positions:
-        if (piece := args[position]) and (own := piece.mine.get(point.slot)):
+        if own := point.owners.get(piece := args[position]):
             if piece.is_piece and v[PLAYERS] is not v[EVERYONE] and v[piece.owner] not in (None, *v[PLAYERS]):
                 continue
             if len(piece.faces) > 1 or len(point.positions) > 1:
@@ -73,12 +77,18 @@ def applies(s: Machine, entry: Entry, args: Args) -> bool:
     return (not entry.guards or awake(s, entry)) and s.fns[hook.test.index](s, entry, args)  # type: ignore[union-attr]
 
 
-def any_applies(s: Machine, point: Point, args: Args) -> bool:
+def any_applies(s: Machine, point: Point, args: Args) -> Entries:
+    """All the hooks of a moment, in no order, if any of them applies."""
     v, fns = s.v, s.fns
-    for entry in v[point.slot] + _own(v, point, args) if point.positions else v[point.slot]:
-        if (not entry.guards or awake(s, entry)) and fns[entry.hook.test.index](s, entry, args):
-            return True
-    return False
+    entries: Entries = v[point.slot] + _own(v, point, args) if point.positions else v[point.slot]
+    for entry in entries:
+        for guard in entry.guards:
+            if not fns[guard](s, entry.this):
+                break
+        else:
+            if fns[entry.hook.test.index](s, entry, args):  # type: ignore[union-attr]
+                return entries
+    return ()
 
 
 def _start(s: Machine, entry: Entry, args: Args, third: object) -> Any:
@@ -96,8 +106,10 @@ def _tell(s: Machine, entry: Entry) -> None:
 def modified(s: Machine, point: Point, args: Args, value: Any) -> Any:
     v, fns = s.v, s.fns
     entries = v[point.slot]
-    if point.positions and (own := _own(v, point, args)):
-        entries = sorted(entries + own, key=lambda entry: entry.hook.stage) if entries or len(own) > 1 else own
+    if point.owners and (point.only is None or args[point.only] in point.owners):
+        entries += _own(v, point, args)
+        if point.has_stages:
+            entries = sorted(entries, key=_stage)
     for entry in entries:
         for guard in entry.guards:
             if not fns[guard](s, entry.this):
@@ -139,13 +151,29 @@ def _rivals(s: Machine, todo: Entries, args: Args) -> list[Entry]:
     return list(found.values()) if player else []
 
 
+def _ask_order(s: Machine, todo: Entries, args: Args) -> Any:
+    rivals, player = _rivals(s, todo, args), holder(s.v, todo[0])
+    if not player or len(rivals) < 2:
+        return None
+    names = [label(s, e.this, player.bit) if e.this else e.hook.title for e in rivals]
+    moves = [Verb(f"{name} first", "order", code=todo.index(e))[None,] for name, e in zip(names, rivals, strict=True)]
+    return offer(s, moves, player, Site(todo[0].hook.span, secret=True), "choose which to consider first", None)
+
+
+def _begin(s: Machine, entry: Entry, args: Args, result: Any) -> Any:
+    if s.program.settle and (entry.this or entry.player):
+        scopes.push(s.v, entry, ())
+    return _start(s, entry, args, result)
+
+
 def fire(s: Machine, r: Any, _: int, position: int, point: Point, args: Args, result: Any, todo: Entries = ()) -> Any:
     """Runs `before` or `after` hooks, and gives the result as they leave it. `todo` starts with the hook in hand."""
     if position == 0:
         s.result = result
-        if s.seek or (len(s.v[point.slot]) > 1 and not any_applies(s, point, args)):
+        if s.seek or not (todo := any_applies(s, point, args)):
             return result
-        todo, position = gather(s, point, args), 1
+        todo, position = (todo, 2) if len(todo) == 1 else (gather(s, point, args), 1)
+    settle = s.program.settle
     while True:
         if position == 1:  # find the next hook, and ask which goes first if its player has several
             s.result = result
@@ -153,28 +181,28 @@ def fire(s: Machine, r: Any, _: int, position: int, point: Point, args: Args, re
                 todo = todo[1:]
             if not todo:
                 return result
-            r = None
-            if todo[0].hook.optional and len(todo) > 1 and len(rivals := _rivals(s, todo, args)) > 1:
-                player = holder(s.v, todo[0])
-                assert player
-                names = [label(s, e.this, player.bit) if e.this else e.hook.title for e in rivals]
-                moves = [
-                    Verb(f"{name} first", "order", code=todo.index(e))[None,]
-                    for name, e in zip(names, rivals, strict=True)
-                ]
-                r = offer(
-                    s, moves, player, Site(todo[0].hook.span, secret=True), "choose which to consider first", None
-                )
-            position = 2
+            r, position = _ask_order(s, todo, args) if todo[0].hook.optional and len(todo) > 1 else None, 2
         elif position == 2:
             if r is not None and (at := r._verb.code):
                 todo = (todo[at], *todo[:at], *todo[at + 1 :])
-            r, position = _start(s, todo[0], args, result), 3
+            if settle and scopes.find(s.v, todo[0]):  # it has set itself off, and may never come to its end
+                r, position = s.fns[settle.index](s, None, settle.index, 0), 4
+            else:
+                r, position = _begin(s, todo[0], args, result), 3
+        elif position == 4:
+            s.result = result
+            if applies(s, todo[0], args):
+                r, position = _begin(s, todo[0], args, result), 3
+            else:
+                r, todo, position = None, todo[1:], 1
         else:
             result, done, todo, position = r, todo[0], todo[1:], 1
-            settle, stirs = s.program.settle, s.program.stirs
-            if settle and stirs and (done.this or done.player) and not s.v[CONTEXT][4] and s.fns[stirs.index](s):
+            if settle and (done.this or done.player):
+                scopes.release(s.v)
+            if settle and not s.calm and (done.this or done.player):
                 r = s.fns[settle.index](s, None, settle.index, 0)
+            elif not todo:
+                return result
         if r is PAUSE:
             s.stack.insert(s.base, (FIRE, position, point, args, result, todo))
             return r
@@ -237,7 +265,7 @@ def whenever(
 def affords(s: Machine, costs: Sequence[tuple[Routine, Args]]) -> bool:
     """Whether costs can be paid one after another: they are tried on a copy, as far as that needs no decision."""
     trial = s.copy()
-    trial.trace, trial.key, trial.supplied, trial.fuel, trial.nest = 0, b"", {}, s.fuel, s.nest
+    trial.trace, trial.key, trial.supplied, trial.fuel = 0, b"", {}, s.fuel
     scopes.hold(trial.v)
     paying = True
     for at, (routine, args) in enumerate(costs):

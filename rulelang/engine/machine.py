@@ -47,7 +47,7 @@ class GameOver(Exception):
 
 class Machine:
     __slots__ = (
-        "actor", "base", "build", "card", "decisions", "ending", "events", "finished", "fns", "fuel", "is_over", "key",
+        "actor", "base", "build", "calm", "card", "decisions", "ending", "events", "finished", "fns", "fuel", "is_over", "key",
         "max_decisions", "memo", "nest", "odd", "offered", "program", "prompt", "ran", "result", "seed", "seek",
         "seek_player", "signal", "site", "stack", "supplied", "trace", "v",
     )  # fmt: skip
@@ -58,6 +58,8 @@ class Machine:
     v: list[Any]
     """Everything on the table, at the slots that the program's things name."""
     stack: list[Frame]
+    calm: bool
+    """No `whenever` or ending held when they were last tested, and nothing that they read has changed since."""
     # The decision:
     actor: int | None
     offered: tuple[Move, ...]
@@ -102,7 +104,7 @@ class Machine:
         """Everything but the log."""
         new = object.__new__(type(self))
         new.program, new.build, new.fns = self.program, self.build, self.fns
-        new.v, new.stack = self.v[:], self.stack[:]
+        new.v, new.stack, new.calm = self.v[:], self.stack[:], self.calm
         new.actor, new.offered, new.site = self.actor, self.offered, self.site
         new.prompt, new.card = self.prompt, self.card
         new.decisions, new.max_decisions = self.decisions, self.max_decisions
@@ -110,18 +112,19 @@ class Machine:
         new.seed, new.key, new.supplied = self.seed, self.key, self.supplied
         new.seek, new.seek_player, new.memo = self.seek, self.seek_player, self.memo and dict(self.memo)
         new.events = new.signal = None
-        new.base, new.odd, new.trace = 0, False, self.trace
+        new.base = new.nest = 0
+        new.odd, new.trace = False, self.trace
         return new
 
     def run(self, r: object) -> None:
         """Goes on to the next decision."""
-        stack, fns = self.stack, self.fns
+        stack = self.stack
         self.fuel = limits.STEPS
         try:
             while stack:
                 frame = stack.pop()
-                self.nest, self.base = 0, len(stack)
-                r = fns[frame[0]](self, r, *frame)
+                self.base = len(stack)
+                r = self.fns[frame[0]](self, r, *frame)
                 if r is PAUSE:
                     if self.signal is None:
                         return
@@ -138,7 +141,7 @@ class Machine:
             raise problem from None
 
     def _obey(self) -> None:
-        signal, self.signal = self.signal, None
+        signal, self.signal, self.nest = self.signal, None, 0
         if isinstance(signal, Routine):
             assert signal.entry
             index, stack = signal.entry.index, self.stack
@@ -164,15 +167,20 @@ class Machine:
             self.trace = trace
 
 
-def bounce(s: Machine) -> Any:
+def bounce(s: Machine) -> None:
     """Empties Python's stack into frames, so that rules may call each other deeper than Python can."""
     s.signal = BOUNCE
-    return PAUSE
 
 
 def finish(s: Machine, ending: str) -> NoReturn:
     s.ending = ending
     raise GameOver
+
+
+def charge(s: Machine, steps: int) -> None:
+    s.fuel -= steps
+    if s.fuel < 0:
+        exhausted()
 
 
 def exhausted() -> NoReturn:

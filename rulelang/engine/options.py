@@ -21,7 +21,7 @@ MANY_NUMBERS = 40
 def signature(s: Machine, piece: Any, bit: int, depth: int = 0) -> Any:
     """Equal for open pieces that nothing tells apart."""
     v = s.v
-    if not isinstance(piece, Thing) or not piece.has_twins or not v[piece.known] & bit or depth > 3:
+    if not getattr(piece, "has_twins", False) or not v[piece.known] & bit or depth > 3:
         return piece
     parts = v[piece.at : piece.end]
     parts.append(v[piece.side])
@@ -72,20 +72,29 @@ def _qualified(s: Machine, pieces: list[Thing], bit: int) -> dict[Thing, str]:
     }
 
 
+def _meaning(s: Machine, move: Move, bit: int) -> Any:
+    """Equal for moves that are one option."""
+    args, entry = move._args, move._entry
+    if entry is None and len(args) == 1:
+        return move._verb, signature(s, args[0], bit)
+    grant = entry and (entry.hook, entry.env, signature(s, entry.this, bit))
+    return move._verb, grant, *[(signature(s, arg, bit), args.index(arg)) for arg in args]
+
+
 def tidy(s: Machine, player: Thing, moves: Sequence[Move], relabel: bool) -> list[Move]:
     v, bit = s.v, player.bit
     distinct: dict[Any, Move] = {}
-    for move in moves:
-        args, entry = move._args, move._entry
-        if entry is None and len(args) == 1:
-            key: Any = (move._verb, signature(s, args[0], bit))
+    if not relabel:  # mostly, moves with one text are one option, and that is all
+        for move in moves:
+            first = distinct.setdefault(move, move)
+            if first is not move and _meaning(s, first, bit) != _meaning(s, move, bit):
+                break
         else:
-            grant = entry and (entry.hook, entry.env, signature(s, entry.this, bit))
-            key = (move._verb, grant, *[(signature(s, arg, bit), args.index(arg)) for arg in args])
-        distinct.setdefault(key, move)
+            return [*distinct]
+        distinct.clear()
+    for move in moves:
+        distinct.setdefault(_meaning(s, move, bit), move)
     kept = list(distinct.values())
-    if not relabel and len(set(kept)) == len(kept):
-        return kept
     named: dict[tuple[Verb, str], dict[Thing, None]] = {}
     hidden: dict[Move, list[tuple[int, int]]] = {}
     for move in kept:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import filterfalse
 from typing import Any
 
 from rulelang.engine import chance
@@ -12,7 +13,7 @@ from rulelang.model import slots
 from rulelang.model.operations import Fault
 from rulelang.model.program import Ability, Entry
 from rulelang.model.table import Face, Thing, Zone
-from rulelang.model.types import TABLE, Kind
+from rulelang.model.types import TABLE
 
 
 def activate(v: list[Any], entry: Entry) -> None:
@@ -66,24 +67,39 @@ def _enter(s: Machine, pieces: tuple[Thing, ...], origin: Zone, zone: Zone) -> N
     """All that follows from pieces' new place, but for the zones' contents."""
     v, player = s.v, zone.player
     mask = zone.mask or sight(v, zone)
-    for piece in pieces:
-        before = working(v, piece) if piece.hooks else ()
-        v[piece.at] = zone
-        known = v[piece.known]
-        if known != mask:
-            if known == EVERY_SEAT:
+    if s.events is not None:
+        for piece in pieces:
+            on_top = EVERY_SEAT if zone.shows_top and v[zone.slot][0] is piece else 0
+            log(s, "move", EVERY_SEAT, Seen(piece, v[piece.side], v[piece.known] | mask | on_top), origin, zone)
+    hooked = []
+    owners = [v[piece.owner] for piece in pieces] if zone.passes_secrets else None
+    if origin.awakens or zone.awakens:
+        for piece in pieces:
+            if piece.hooks:
+                hooked.append((piece, working(v, piece)))
+    if mask != EVERY_SEAT:
+        for piece in pieces:
+            if v[piece.known] == EVERY_SEAT:
                 v[piece.pool] = player or zone
+    if player and mask:
+        for piece in pieces:
+            v[piece.at] = zone
+            v[piece.known] = mask
+            v[piece.owner] = player
+    else:
+        for piece in pieces:
+            v[piece.at] = zone
             if mask:
                 v[piece.known] = mask
-        if player:
-            v[piece.owner] = player
-        elif zone.disowns and (zone is piece.home or zone.definition.span is None):
-            v[piece.owner] = None
-        if piece.hooks and (after := working(v, piece)) != before:
+            if player or (zone.disowns and (zone is piece.home or zone.definition.span is None)):
+                v[piece.owner] = player
+    for piece, before in hooked:
+        if (after := working(v, piece)) != before:
             reindex(v, before, after)
-        if s.events is not None:
-            on_top = EVERY_SEAT if zone.shows_top and v[zone.slot][0] is piece else 0
-            log(s, "move", EVERY_SEAT, Seen(piece, v[piece.side], known | mask | on_top), origin, zone)
+    if owners:
+        for piece, owner in zip(pieces, owners, strict=True):
+            if v[piece.owner] is not owner:
+                _show_to_owner(v, piece)
     if origin.shows_top:
         show_top(v, origin)
     if zone.shows_top:
@@ -102,9 +118,9 @@ def move(s: Machine, piece: Thing | None, zone: Zone, top: bool) -> None:
         _admit(s, piece, zone)
     v = s.v
     origin = v[piece.at]
-    held = list(v[origin.slot])
+    held = [*v[origin.slot]]
     held.remove(piece)
-    v[origin.slot] = tuple(held)
+    v[origin.slot] = (*held,)
     v[zone.slot] = (piece,) + v[zone.slot] if top else v[zone.slot] + (piece,)
     _enter(s, (piece,), origin, zone)
 
@@ -115,14 +131,20 @@ def move_all(s: Machine, pieces: tuple[Thing, ...], zone: Zone, top: bool) -> No
     v, count = s.v, len(pieces)
     origin = v[pieces[0].at] if pieces[0] else zone
     held = v[origin.slot]
-    if top or origin is zone or held[:count] != pieces or not zone.accepts.issuperset(pieces):
-        s.fuel -= count * (1 + len(held) // 100)
-        for piece in pieces[::-1] if top else pieces:
-            move(s, piece, zone, top)
-    else:
-        v[origin.slot] = held[count:]
-        v[zone.slot] += pieces
-        _enter(s, pieces, origin, zone)
+    if not top and origin is not zone and zone.accepts.issuperset(pieces):
+        if held[:count] == pieces:
+            rest = held[count:]
+        else:
+            s.fuel -= len(held)
+            rest = tuple(filterfalse(set(pieces).__contains__, held))
+        if len(rest) + count == len(held) and not (origin.shows_top and held[:count] != pieces):
+            v[origin.slot] = rest
+            v[zone.slot] += pieces
+            _enter(s, pieces, origin, zone)
+            return
+    s.fuel -= count * (1 + len(held) // 100)
+    for piece in pieces[::-1] if top else pieces:
+        move(s, piece, zone, top)
 
 
 def stocked(s: Machine, count: int, zone: Zone) -> tuple[Thing, ...]:
@@ -181,6 +203,10 @@ def set_owner(s: Machine, piece: Thing, owner: Thing | None) -> None:
     before = working(v, piece)
     v[piece.owner] = owner
     reindex(v, before, working(v, piece))
+    _show_to_owner(v, piece)
+
+
+def _show_to_owner(v: list[Any], piece: Thing) -> None:
     for zone in piece.zones:
         if zone.definition.sight == "seen by owner":
             _forget(v, v[zone.slot], zone)
@@ -188,8 +214,8 @@ def set_owner(s: Machine, piece: Thing, owner: Thing | None) -> None:
 
 def _restore(s: Machine, piece: Thing, face: Face, kept: Face | None) -> None:
     """Sets fields as a face starts, but for those that it shares with `kept` and does not itself state."""
-    for field, value in face.values.items():
-        if field.changes and (kept is None or field in face.given or field not in kept.values):
+    for field, value in face.changing:
+        if kept is None or field in face.given or field not in kept.values:
             slot = getattr(piece, field.attribute)
             width = field.width
             s.v[slot : slot + width] = [value] * width
@@ -217,7 +243,8 @@ def flip(s: Machine, pieces: tuple[Thing, ...]) -> None:
 
 def send_home(s: Machine, pieces: tuple[Thing, ...]) -> None:
     for piece in filter(None, pieces):
-        become(s, piece, piece.face)
+        if s.v[piece.side] is not piece.face:
+            become(s, piece, piece.face)
         _restore(s, piece, piece.face, None)
         move(s, piece, piece.home, False)
 
@@ -252,5 +279,11 @@ def has(v: list[Any], piece: Thing | None, ability: Ability) -> bool:
     return granted or any(own is ability for own, _ in v[piece.side].abilities)
 
 
-def of_kind(v: list[Any], things: tuple[Thing, ...], kind: Kind) -> tuple[Thing, ...]:
-    return tuple([thing for thing in things if v[thing.side].kind.is_a(kind)])
+def in_play(v: list[Any], things: tuple[Thing, ...]) -> tuple[Thing, ...]:
+    """Without the sets of the seats that are empty."""
+    seats = (None, *v[slots.EVERYONE])
+    return tuple([thing for thing in things if not thing.is_piece or thing.home.player in seats])
+
+
+def showing(v: list[Any], things: tuple[Thing, ...], faces: frozenset[Face]) -> tuple[Thing, ...]:
+    return tuple([thing for thing in things if v[thing.side] in faces])

@@ -106,18 +106,27 @@ def permute(
     s: Machine, mapping: Mapping[Thing, Thing], choose: Callable[[list[Face]], Face] = lambda faces: faces[0]
 ) -> None:
     """Puts `mapping[piece]` wherever `piece` was. The values must be the keys in another order."""
-    v, old = s.v, s.v[:]
+    v, old, s.calm = s.v, s.v[:], False
 
     def mapped(value: Any) -> Any:
         kind = type(value)
         if kind is tuple or kind is Phrase:
             return kind([mapped(item) for item in value])
-        if kind is Move and value._args:
+        if kind is Move and (value._args or value._entry):
             move = Move(value)
-            move._verb, move._args, move._entry = value._verb, mapped(value._args), value._entry
+            move._verb, move._args, move._entry = value._verb, mapped(value._args), mapped(value._entry)
             return move
+        if kind is Entry:
+            return effects.get(value, value)
         return mapping.get(value, value) if isinstance(value, Thing) else value
 
+    effects: dict[Entry, Entry] = {}
+    for _, _, entry in v[slots.LASTING]:
+        if (env := mapped(entry.env)) != entry.env:
+            effects[entry] = Entry(entry.hook, entry.this, entry.face, env, entry.guards, entry.player)
+    if effects:
+        for slot in {slots.LASTING, *s.program.used_slots, *(entry.hook.point.slot for entry in effects)}:
+            v[slot] = mapped(v[slot])
     for piece in mapping:
         if piece.hooks:
             reindex(v, working(old, piece), ())
@@ -138,7 +147,7 @@ def permute(
         chain.append(node)
         node = node[2]
     for link in reversed(chain):
-        node = (link[0], mapped(link[1]), node, *link[3:])
+        node = (mapped(link[0]), mapped(link[1]), node, *link[3:])
     v[slots.CONTEXT] = node
     s.stack[:] = [mapped(frame) for frame in s.stack]
     s.offered, s.prompt, s.card = mapped(s.offered), mapped(s.prompt), mapped(s.card)
@@ -173,7 +182,7 @@ def resample(state: State, seat: int, seed: int) -> State:
     draws = _Draws(key)
     for attempt in range(_ATTEMPTS + 2):
         new = state.unlogged()
-        new.seed, new.key, new.supplied = seed, key, {}
+        new.seed, new.key, new.supplied, new.calm = seed, key, {}, False
         if attempt == _ATTEMPTS and state.actor is not None:  # the decision rests on the actor's own secrets
             fixed |= {piece for zone in state.v[slots.EVERYONE][state.actor].zones for piece in state.v[zone.slot]}
         if attempt > _ATTEMPTS:

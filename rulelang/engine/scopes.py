@@ -44,8 +44,9 @@ def enclosing(v: list[Any], routine: Routine) -> tuple[Any, ...] | None:
     return node[1] if node else None
 
 
-def leave(v: list[Any]) -> None:
+def leave(s: Machine) -> None:
     """Closes the innermost running rule, with its limits and what lasted until its end."""
+    v = s.v
     node = v[CONTEXT]
     v[CONTEXT] = node[2]
     routine = node[0]
@@ -53,13 +54,15 @@ def leave(v: list[Any]) -> None:
         if routine.counts_uses:
             v[routine.used_slot] = ()
         if v[LASTING]:
-            expire(v, routine, node[3])
+            expire(s, routine, node[3])
 
 
-def expire(v: list[Any], until: Routine | Thing, depth: int = 0) -> None:
+def expire(s: Machine, until: Routine | Thing, depth: int = 0) -> None:
+    v = s.v
     for effect in v[LASTING]:
         if effect[0] is until and effect[1] >= depth:
             deactivate(v, effect[2])
+            s.calm = False
             v[LASTING] = tuple([other for other in v[LASTING] if other is not effect])
 
 
@@ -84,10 +87,6 @@ def grant(s: Machine, until: Routine | Thing, piece: Thing, ability: Ability, ar
         _keep(s.v, until, Entry(hook, piece, face, args, guards))
 
 
-def uses(v: list[Any], limit: Limit, user: object) -> int:
-    return int(v[limit.scope.used_slot].count((limit, user)))
-
-
 def use(v: list[Any], limit: Limit, user: object) -> None:
     v[limit.scope.used_slot] += ((limit, user),)
 
@@ -99,7 +98,7 @@ def end(s: Machine, routine: Routine) -> Any:
     if not node:
         return None
     while v[CONTEXT] is not node:
-        leave(v)
+        leave(s)
     v[CURRENT] = node[5]
     v[PENDING_ENDS] = tuple(
         [pending for pending in v[PENDING_ENDS] if pending[0] < node[3] or pending[1] is not routine]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from rulelang import limits
 from rulelang.diagnostics import Diagnostic, IllegalMove, UsageError, suggest
-from rulelang.engine import events, narration, refusals, resampling, views
+from rulelang.engine import chance, events, narration, refusals, resampling, views
 from rulelang.engine.machine import Machine
 from rulelang.engine.options import NARROW, narrowed
 from rulelang.model import slots
@@ -27,8 +27,9 @@ class State(Machine):
         self.fns, self.v, self.stack = self.build.functions, table, []
         self.actor = self.site = self.prompt = self.card = self.seek = self.seek_player = self.signal = None
         self.offered, self.ending, self.supplied = (), "", {}
-        self.decisions, self.max_decisions, self.trace = 0, limits.DECISIONS, 0
-        self.is_over = self.finished = self.odd = False
+        self.decisions = self.trace = self.nest = 0
+        self.max_decisions = limits.DECISIONS
+        self.is_over = self.finished = self.odd = self.calm = False
         self.seed, self.key = seed, b"%d " % seed
         self.events = None if purpose == "play" else []
         self.memo = {"puts": 0} if purpose == "scenario" else None
@@ -88,6 +89,8 @@ class State(Machine):
 
     def why_not(self, text: str) -> list[refusals.Refusal]:
         """Why the actions that start with this text are not offered to `actor`, in the author's words."""
+        if not isinstance(text, str):
+            raise UsageError(f"why_not takes a move's text, not {type(text).__name__}")
         return refusals.why_not(self, text)
 
     @property
@@ -123,6 +126,12 @@ class State(Machine):
             new.events = self.events[:]
         return new
 
+    def __copy__(self) -> State:
+        return self.clone()
+
+    def __deepcopy__(self, _: object) -> State:
+        return self.clone()
+
     def _seat(self, seat: int | None) -> int | None:
         if seat is not None and (type(seat) is not int or not 0 <= seat < len(self.v[slots.EVERYONE])):
             raise UsageError(f"there is no seat {seat!r}: seats count from 0 to {len(self.v[slots.EVERYONE]) - 1}")
@@ -136,6 +145,8 @@ class State(Machine):
         """What has happened, as a seat may read it; with None, all of it. `since` is an earlier `log_length`."""
         if self.events is None:
             raise UsageError("this game keeps no log: start it with `log=True`")
+        if type(since) is not int:
+            raise UsageError("`since` is an earlier `log_length`")
         return narration.lines(self, self._seat(seat), since)
 
     @property
@@ -144,8 +155,9 @@ class State(Machine):
 
     def resample(self, seat: int, seed: int) -> State:
         """A state that `seat` cannot tell from this one, with all that it cannot see drawn anew. It keeps no log."""
-        self._seat(seat)
-        return resampling.resample(self, seat, seed)
+        if self._seat(seat) is None:
+            raise UsageError("resample needs a seat: what that seat cannot see is drawn anew")
+        return resampling.resample(self, seat, chance.checked_seed(seed))
 
     def unlogged(self) -> State:
         """A clone that keeps no log, and so runs at full speed."""

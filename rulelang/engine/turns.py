@@ -47,7 +47,7 @@ def next_turn(s: Machine, first: Thing, passed: int, once: bool) -> int:
             player, v[IN_EXTRA_TURN] = seats[(first.ordinal + passed) % count], False
             passed += 1
         if v[LASTING]:
-            expire(v, player)
+            expire(s, player)
         if v[SKIPPED_TURNS] and player in v[SKIPPED_TURNS]:
             at = v[SKIPPED_TURNS].index(player)
             v[SKIPPED_TURNS] = v[SKIPPED_TURNS][:at] + v[SKIPPED_TURNS][at + 1 :]
@@ -66,6 +66,10 @@ def players_from(v: list[Any], first: Thing) -> tuple[Thing, ...]:
 
 
 def others(v: list[Any], player: Thing) -> tuple[Thing, ...]:
+    seats, at = v[EVERYONE], player.ordinal
+    if seats is v[PLAYERS] and at < len(seats):
+        rest: tuple[Thing, ...] = seats[at + 1 :] + seats[:at]
+        return rest
     order = players_from(v, player)
     return order[1:] if order and order[0] is player else order
 

@@ -143,19 +143,14 @@ class Blanker:
             face: {field: reader(field, face.values[field], plain) for field, plain in numbers[face].items()}
             for face in copies[0].faces
         }
-        if own := {field.attribute: property(read) for field, read in readers[front].items() if not field.sided}:
+        if own := {field.attribute: property(read) for field, read in readers[front].items()}:
             blankable = type("Thing", (type(copies[0]),), {"__slots__": (), **own})
             for piece in copies:
                 piece.__class__ = blankable
         for face, fields in readers.items():
-            if sided := {field.attribute: read for field, read in fields.items() if field.sided}:
-                face.constants = _Constants(face.constants, sided, copies[0])
+            if sided := {field.attribute: _of(copies[0], read) for field, read in fields.items() if field.sided}:
+                face.__class__ = type("Face", (Face,), sided)
 
 
-class _Constants(dict[str, Any]):
-    def __init__(self, values: dict[str, Any], readers: dict[str, Callable[[Thing], int]], piece: Thing) -> None:
-        super().__init__({key: value for key, value in values.items() if key not in readers})
-        self._readers, self._piece = readers, piece
-
-    def __missing__(self, attribute: str) -> int:
-        return self._readers[attribute](self._piece)
+def _of(piece: Thing, read: Callable[[Thing], int]) -> property:
+    return property(lambda _: read(piece))

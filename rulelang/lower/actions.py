@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulelang.lower.conditions import checks, prologue, settling
-from rulelang.lower.filters import filtered
+from rulelang.lower.filters import filtered, formula_of
 from rulelang.lower.sets import is_possible, judge
 from rulelang.model import ir
 from rulelang.model import types as ty
@@ -25,10 +25,21 @@ def _may_be_odd(type_: ty.Type) -> bool:
     return _may_be_odd(type_.item) if isinstance(type_, ty.ListOf) else ty.is_piece(type_)
 
 
+def _drawn_from(source: ir.Expr) -> ir.Expr:
+    """The list that another is a part of, through `where`s and values."""
+    for _ in range(20):
+        if isinstance(source, ir.Loop) and source.word == "where":
+            source = source.source
+        elif formula := formula_of(source):
+            source = formula
+        else:
+            break
+    return source
+
+
 def _in_plain_sight(program: Program, source: ir.Expr, player: ir.Var) -> bool:
     """Whether the options are sure to be pieces that the player knows, with their fronts up."""
-    while isinstance(source, ir.Loop) and source.word == "where":
-        source = source.source
+    source = _drawn_from(source)
     if not isinstance(source, ir.Items) or not isinstance(zone := source.zone, ir.GetZone):
         return False
     own = zone.zone.sight == "seen by owner" and isinstance(zone.thing, ir.Local) and zone.thing.var is player
@@ -43,12 +54,13 @@ def _all_differ(program: Program, action: Routine) -> bool:
     if not action.sources:
         return True
     source, kind = action.sources[0], action.params[0].type
-    if len(action.sources) > 1 or isinstance(source, Subset) or not isinstance(kind, ty.Kind):
+    singles = [each for each in action.sources if not isinstance(each, Subset)]
+    if isinstance(source, Subset):
+        return True
+    if len(singles) > 1 or not isinstance(kind, ty.Kind):
         return False
     if not _in_plain_sight(program, source, action.body.params[-2]):
-        while isinstance(source, ir.Loop) and source.word == "where":
-            source = source.source
-        return isinstance(source, ir.Every) and not ty.is_piece(kind)
+        return isinstance(_drawn_from(source), ir.Every) and not ty.is_piece(kind)
     return all(len(face.pieces) < 2 for face in program.faces.values() if face.kind.is_a(kind))
 
 
@@ -86,6 +98,7 @@ def _action(program: Program, action: Routine) -> Verb:
             ir.note(span, "{0}.extend(map({1}, {2}))", ir.local(moves), ir.const(verb.__getitem__), ir.local(items))
         )
         body += [ir.note(span, "note_odd(s, {0}, {1})", ir.local(items), ir.local(me)) for _ in odd]
+        body[-1 - len(odd) :] = [ir.If(span, ir.local(items), body[-1 - len(odd) :])]
     else:
         key = ir.local(singles[0]) if verb.single else ir.pack([ir.local(var) for var in (entry, *singles)])
         move = ir.prim("{0}[{1}]", ir.const(verb), key) if singles or action.body.card else ir.const(verb[None,])
@@ -161,10 +174,9 @@ def _offer(program: Program, offer: Offer, verbs: dict[Routine, Verb]) -> list[i
     for point in points:
         run = ir.Do(span, ir.prim("granted(s, {0}, {1}, {2})", ir.const(point), who, ir.local(moves)))
         listing.append(ir.If(span, ir.prim("v[{0}.slot]", ir.const(point)), [run]))
+    declined = FINISH if offer.repeats else DECLINE
     if offer.optional:
-        listing.append(
-            ir.note(span, "{0}.append({1})", ir.local(moves), ir.const(FINISH if offer.repeats else DECLINE))
-        )
+        listing.append(ir.note(span, "{0}.append({1})", ir.local(moves), ir.const(declined)))
     place = offer.site.actions[-1] if offer.site.actions else None
     prompt = ir.const(place.name.replace("_", " ") if place and place.sort == "step" else "")
     unique = (
@@ -187,8 +199,12 @@ def _offer(program: Program, offer: Offer, verbs: dict[Routine, Verb]) -> list[i
         chosen = ir.prim("({0}._verb is {1})", ir.local(answer), ir.const(verbs[action]))
         own = _perform(action, [*given, who, ir.NULL])
         perform = [ir.If(span, chosen, own, perform)] if perform else own
-    perform += settling(program, span)
-    template = "({0} is not None and {0}._verb.action is not None)" if offer.optional else "({0} is not None)"
-    taken = [ir.Assign(span, offer.taken, ir.TRUE)] if offer.taken.used else []
-    body = [ask, ir.If(span, ir.prim(template, ir.local(answer)), [*taken, *perform], [ir.Break(span)] * offer.repeats)]
-    return [ir.Forever(span, body)] if offer.repeats else body
+    if offer.taken.used:
+        perform.insert(0, ir.Assign(span, offer.taken, ir.TRUE))
+    acted = ir.prim("({0} is not None)", ir.local(answer))
+    if offer.optional:
+        acted = ir.conjunction([acted, ir.prim("({0}._verb.action is not None)", ir.local(answer))])
+    settle = settling(program, span)
+    if offer.repeats:
+        return [ir.Forever(span, [ask, ir.If(span, ir.negation(acted), [ir.Break(span)]), *perform, *settle])]
+    return [ask, ir.If(span, acted, perform), *([ir.If(span, acted, settle)] if settle else [])]

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from attrs import Factory, define
 
-from rulelang.model import ir
+from rulelang.model import ir, slots
 from rulelang.model.program import Point, Program
 
-_HEAVY = 2_000
+_HEAVY, _LIGHT = 2_000, 30
+_LOOPS = (ir.Loop, ir.For, ir.Forever, ir.Goto, ir.Affords)
+_PLAYER_LISTS = (f"v[{slots.PLAYERS}]", f"v[{slots.EVERYONE}]", "others(", "players_from(")
 
 
 @define
@@ -22,6 +24,30 @@ class Analysis:
     """Those of every effect in the program."""
     acts: set[ir.Proc] = Factory(set)
     """Functions that are run for their effects."""
+    light: set[ir.Proc] = Factory(set)
+    """Functions with no loop and few calls, at any depth."""
+
+    def is_light(self, program: Program, node: ir.Expr | ir.Stmt) -> bool:
+        """Whether a loop that holds this node need not count its turns for that."""
+        loops = isinstance(node, _LOOPS)
+        return not loops and all(callee in self.light for callee in callees(program, node) if callee)
+
+
+def is_short(source: ir.Expr, depth: int = 0) -> bool:
+    """Whether a list is sure to be no longer than the game has things, or than its author wrote it."""
+    match source:
+        case ir.Items() | ir.Every() | ir.Const():
+            return True
+        case ir.Local():
+            return source.var.name == "options" and source.var.span is None
+        case ir.Loop():
+            return is_short(source.source, depth)
+        case ir.Prim():
+            return source.template.startswith(_PLAYER_LISTS)
+        case ir.Call() if depth < 5 and source.routine.entry is source.routine.body:
+            results = (node.value for node in ir.walk(source.routine.body.body) if isinstance(node, ir.Return))
+            return all(is_short(result, depth + 1) for result in results)
+    return False
 
 
 def callees(program: Program, node: ir.Expr | ir.Stmt) -> Sequence[ir.Proc | None]:
@@ -51,7 +77,7 @@ def has_effect(node: ir.Expr | ir.Stmt) -> bool:
     return isinstance(node, ir.Prim | ir.Run) and node.effect
 
 
-def _nodes(body: Sequence[ir.Stmt]) -> Iterator[ir.Expr | ir.Stmt | ir.Can]:
+def tested(body: Sequence[ir.Stmt]) -> Iterator[ir.Expr | ir.Stmt | ir.Can]:
     """As `walk`, with each cost that is only tested as a `can`."""
     todo: list[ir.Expr | ir.Stmt] = list(body)
     while todo:
@@ -67,9 +93,12 @@ def analyse(program: Program) -> Analysis:
     found = Analysis()
     calls: dict[ir.Proc, list[ir.Proc]] = {}
     callers: dict[ir.Proc, list[ir.Proc]] = {}
+    looping: set[ir.Proc] = set()
     for proc in program.procs:
         calls[proc] = []
-        for node in _nodes(proc.body):
+        for node in tested(proc.body):
+            if isinstance(node, _LOOPS):
+                looping.add(proc)
             targets = [callee for callee in callees(program, node) if callee]
             calls[proc] += targets
             if has_effect(node):
@@ -79,7 +108,7 @@ def analyse(program: Program) -> Analysis:
                 for callee in targets:
                     found.acts.add(callee)
                     callers.setdefault(callee, []).append(proc)
-    _find_cycles(calls, found)
+    _find_cycles(calls, looping, found)
     hook_tests = {hook.test for r in program.routines.values() for point in r.points.values() for hook in point.hooks}
     found.acts -= {*hook_tests, *(hook.test for hook in program.whenever.hooks)}
     for proc in found.recurs & found.acts:
@@ -95,7 +124,7 @@ def analyse(program: Program) -> Analysis:
     return found
 
 
-def _find_cycles(calls: dict[ir.Proc, list[ir.Proc]], found: Analysis) -> None:
+def _find_cycles(calls: dict[ir.Proc, list[ir.Proc]], looping: set[ir.Proc], found: Analysis) -> None:
     """Depth first, without recursion. A call of a function that is still open closes a cycle."""
     cost: dict[ir.Proc, int] = {}
     for root in calls:
@@ -109,6 +138,8 @@ def _find_cycles(calls: dict[ir.Proc, list[ir.Proc]], found: Analysis) -> None:
             if callee is None:
                 path.pop()
                 cost[proc] = 1 + sum(cost[other] for other in calls[proc])
+                if cost[proc] <= _LIGHT and proc not in looping and found.light.issuperset(calls[proc]):
+                    found.light.add(proc)
                 if cost[proc] > _HEAVY:
                     found.heavy.add(proc)
                     cost[proc] = 1

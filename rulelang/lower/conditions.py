@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rulelang.diagnostics import Span
-from rulelang.model import ir, slots
+from rulelang.model import ir
 from rulelang.model import types as ty
 from rulelang.model.program import Point, Program, Routine
 
@@ -22,7 +22,7 @@ def any_hooks(point: Point, args: Sequence[ir.Expr]) -> ir.Expr:
     """The quick test for whether a point has any hook to look at."""
     found: ir.Expr = ir.prim("v[{0}.slot]", ir.const(point))
     for position in point.positions:
-        own = ir.prim("({0} is not None and {1}.slot in {0}.mine)", args[position], ir.const(point))
+        own = ir.prim("({0} in {1})", args[position], ir.const(point.owners))
         found = ir.Logic(ty.FLAG, "or", found, own)
     return found
 
@@ -111,9 +111,7 @@ def allow(program: Program, routine: Routine) -> None:
 
 
 def settling(program: Program, span: Span) -> list[ir.Stmt]:
-    """Runs the `whenever`s and tests the endings, if any holds and this is not inside `as one step`."""
-    if not program.settle or not program.stirs:
+    """Runs the `whenever`s and tests the endings, unless nothing that they read has changed since none held."""
+    if not program.settle:
         return []
-    free = ir.prim(f"(not (v[{slots.CONTEXT}][4] or s.seek))")
-    run = ir.Do(span, ir.Run(ty.NOTHING, program.settle, (), effect=True))
-    return [ir.If(span, ir.conjunction([free, ir.Run(ty.FLAG, program.stirs, ())]), [run])]
+    return [ir.If(span, ir.prim("(not s.calm)"), [ir.Do(span, ir.Run(ty.NOTHING, program.settle, (), effect=True))])]

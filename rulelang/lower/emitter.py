@@ -6,6 +6,7 @@ pauses; `p9` is a function; `r` is the latest result and `pc` the position.
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -17,7 +18,7 @@ from rulelang.lower.analysis import Analysis, callees
 from rulelang.model import ir
 from rulelang.model import types as ty
 from rulelang.model.program import Program
-from rulelang.model.table import Face, Thing
+from rulelang.model.table import Face, Field, Thing
 
 Inside = tuple[tuple[ir.Proc, Span], ...]
 """The functions written out in place at some line, outermost first, each with the place that calls it."""
@@ -37,6 +38,9 @@ class Target:
     names: dict[str, Any]
     constants: dict[int, str] = Factory(dict)
     sets: dict[object, tuple[tuple[Thing, ...], frozenset[Thing] | None]] = Factory(dict)
+    possibles: dict[object, frozenset[Thing]] = Factory(dict)
+    face_sets: dict[ty.Kind, frozenset[Face]] = Factory(dict)
+    sided: dict[tuple[ty.Type, Field], bool] = Factory(dict)
     sizes: dict[ir.Proc, int] = Factory(dict)
 
     def constant(self, value: object) -> str:
@@ -58,6 +62,40 @@ class Target:
             self.sets[what] = tuple(things), frozenset(things) if steady else None
         return self.sets[what]
 
+    def possible(self, what: ty.Kind | Face) -> frozenset[Thing]:
+        if what not in self.possibles:
+            self.possibles[what] = frozenset(self.members(what)[0])
+        return self.possibles[what]
+
+    def faces(self, kind: ty.Kind) -> frozenset[Face]:
+        if kind not in self.face_sets:
+            things = self.members(kind)[0]
+            self.face_sets[kind] = frozenset(face for each in things for face in each.faces if face.kind.is_a(kind))
+        return self.face_sets[kind]
+
+    def is_sided(self, type_: ty.Type, field: Field) -> bool:
+        """Whether the field's value can depend on the side that is up, for a thing of this type."""
+        if (type_, field) not in self.sided:
+            things = self.members(type_)[0] if isinstance(type_, ty.Kind) else self.program.things
+            self.sided[type_, field] = any(
+                field not in face.values or face.values[field] != thing.face.values.get(field)
+                for thing in things
+                for face in thing.faces
+                if len(thing.faces) > 1
+            )
+        return self.sided[type_, field]
+
+    def is_trifle(self, proc: ir.Proc) -> bool:
+        """It only reads a field of an argument, or the like: nothing can go wrong that depends on which card it is."""
+        return (
+            all(
+                isinstance(node, ir.Return | ir.Cover | ir.Const | ir.Local)
+                or (isinstance(node, ir.Get) and isinstance(node.thing, ir.Local) and not node.key)
+                for node in itertools.islice(ir.walk(proc.body), 6)
+            )
+            and len(proc.body) <= 2
+        )
+
     def inlines(self, proc: ir.Proc) -> bool:
         return not self.told and self._size(proc, 0) <= _INLINED
 
@@ -65,7 +103,8 @@ class Target:
         """Of a function that runs straight to its end, with the functions that would be written out in it."""
         if proc not in self.sizes:
             self.sizes[proc] = _NEVER
-            apart = proc.pauses or proc.card or proc in self.analysis.recurs or proc in self.analysis.heavy
+            apart = proc.pauses or proc in self.analysis.recurs or proc in self.analysis.heavy
+            apart = apart or bool(proc.card and not self.is_trifle(proc))
             nodes = [] if apart or depth > 20 else list(ir.walk(proc.body))
             jumps = [node for node in nodes if isinstance(node, ir.Return | ir.Label) and node is not proc.body[-1]]
             if nodes and not jumps and len(nodes) <= _INLINED:

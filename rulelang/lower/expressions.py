@@ -8,9 +8,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
-from rulelang.lower.analysis import callees, has_effect
+from rulelang.lower.analysis import callees, has_effect, is_short
 from rulelang.lower.emitter import Emitter, Target
 from rulelang.lower.shortcuts import Shortcuts
 from rulelang.model import ir, slots
@@ -19,7 +19,7 @@ from rulelang.model.program import Point
 from rulelang.model.table import Zone
 
 _DEEPEST_INLINE = 10
-_PLAYER_LISTS = (f"v[{slots.PLAYERS}]", f"v[{slots.EVERYONE}]")
+_FEW = 50
 
 
 @define(eq=False)
@@ -44,10 +44,14 @@ class ExpressionWriter(Emitter, ABC):
         super().__init__(target, proc)
         self.shortcuts = shortcuts
         self.readings: list[_Reading] = []
+        self.opened: list[ir.Expr] = []
+        """What is being worked out in order to be kept."""
+        self.hoisted: dict[int, str] = {}
+        """Slots that were read before the loop that is being written."""
         self.facts: dict[ir.Expr | ir.Stmt, tuple[bool, bool]] = {}
 
     @abstractmethod
-    def call(self, code: str) -> str:
+    def call(self, code: str, node: ir.Expr | None = None) -> str:
         """A call that may pause. Gives the name of its result."""
 
     @abstractmethod
@@ -112,8 +116,7 @@ class ExpressionWriter(Emitter, ABC):
             case ir.Const():
                 return self.target.constant(node.value)
             case ir.Prim():
-                short = node.effect and self.shortcuts and self.shortcuts.write(self, node, self.values)
-                return short or self._finish(node, self.code(node))
+                return self._prim(node)
             case ir.Get():
                 return self.field(node)
             case ir.GetZone():
@@ -146,19 +149,33 @@ class ExpressionWriter(Emitter, ABC):
             return f"v[{slots.EVERYONE}]"
         things, steady = self.target.members(node.kind)
         every = self.target.constant(things)
-        return every if steady is not None else f"of_kind(v, {every}, {self.target.constant(node.kind)})"
+        if any(thing.is_piece and thing.home.player for thing in things):
+            every = f"in_play(v, {every})"
+        return (
+            every
+            if steady is not None
+            else f"showing(v, {every}, {self.target.constant(self.target.faces(node.kind))})"
+        )
 
-    def code(self, node: ir.Prim) -> str:
+    def _prim(self, node: ir.Prim) -> str:
         first = node.args[0] if node.args else None
+        if node.template == "({0} and {0}.this)" and first is ir.NULL:
+            return "None"
         if node.template == "v[{0}.slot]" and isinstance(first, ir.Const) and isinstance(first.value, Point):
             return f"v[{first.value.slot}]"
         codes = self.values(node.args)
+        if node.template == "(uses(v, {0}, {1}) < {2})" and isinstance(first, ir.Const):
+            used = f"v[{first.value.scope.used_slot}]"
+            return f"(({used}.count(({codes[0]}, {codes[1]})) if {used} else 0) < {codes[2]})"
+        if node.effect and self.shortcuts and (short := self.shortcuts.write(self, node, codes)):
+            return short
         repeats = _repeats(node.template, len(codes))
-        return node.template.format(*[self.atom(c) if again else c for c, again in zip(codes, repeats, strict=True)])
+        codes = [self.atom(code) if again else code for code, again in zip(codes, repeats, strict=True)]
+        return self._finish(node, node.template.format(*codes))
 
     def _finish(self, node: ir.Expr, code: str) -> str:
         if self.pauses_here(node):
-            return self.call(code)
+            return self.call(code, node)
         if has_effect(node) and node.type is ty.NOTHING:
             self.line(code)
             return "None"
@@ -169,11 +186,12 @@ class ExpressionWriter(Emitter, ABC):
         if isinstance(node.thing, ir.Const) and not node.key and hasattr(node.thing.value, field.attribute):
             found = getattr(node.thing.value, field.attribute)
             if field.changes or not field.sided:
-                return f"v[{found}]" if field.changes else self.target.constant(found)
+                return self.hoisted.get(found, f"v[{found}]") if field.changes else self.target.constant(found)
         thing, *key = self.values([node.thing, node.key] if node.key else [node.thing])
         if field.changes:
             return f"v[{thing}.{field.attribute}" + (f" + {key[0]}.ordinal]" if key else "]")
-        return f"v[{thing}.side].constants['{field.attribute}']" if field.sided else f"{thing}.{field.attribute}"
+        sided = field.sided and self.target.is_sided(node.thing.type, field)
+        return f"v[{thing}.side].{field.attribute}" if sided else f"{thing}.{field.attribute}"
 
     def _is(self, node: ir.Is) -> str:
         things, steady = self.target.members(node.what)
@@ -183,8 +201,8 @@ class ExpressionWriter(Emitter, ABC):
         thing = self.atom(thing)
         test = f"is {constant(node.what)}"
         if isinstance(node.what, ty.Kind):
-            test = "in " + constant(frozenset(f for each in things for f in each.faces if f.kind.is_a(node.what)))
-        return f"({thing} is not None and v[{thing}.side] {test})"
+            test = "in " + constant(self.target.faces(node.what))
+        return f"({thing} in {constant(self.target.possible(node.what))} and v[{thing}.side] {test})"
 
     def _logic(self, node: ir.Logic) -> str:
         left, negate = self.value(node.left), "" if node.word == "and" else "not "
@@ -261,10 +279,12 @@ class ExpressionWriter(Emitter, ABC):
 
     def _once(self, node: ir.Loop | ir.Call) -> str:
         """What is the same all through such a stretch is worked out when first needed, and kept."""
+        if isinstance(node, ir.Call) and node.routine.entry and self.target.is_trifle(node.routine.entry):
+            return ""
         if not (node.type in (ty.FLAG, ty.NUMBER) or isinstance(node.type, ty.ListOf)) or self.acts(node):
             return ""
         reading = next((reading for reading in self.readings if self._steady(node, reading)), None)
-        if not reading:
+        if not reading or node in self.opened:
             return ""
         key: object = node
         if isinstance(node, ir.Call) and all(isinstance(arg, ir.Local | ir.Const) for arg in node.args):
@@ -274,9 +294,12 @@ class ExpressionWriter(Emitter, ABC):
         if key not in reading.known:
             reading.known[key] = self.temporary()
             self.lines[reading.line] += f"; {reading.known[key]} = None"
-        name, readings, self.readings = reading.known[key], self.readings, []
+        name, readings = reading.known[key], self.readings
+        self.readings = [evolve(each, repeats=False) for each in readings]
+        self.opened.append(node)
         with self.under(f"if {name} is None:"):
             self.line(f"{name} = {self.value(node)}")
+        self.opened.pop()
         self.readings = readings
         return name
 
@@ -300,10 +323,17 @@ class ExpressionWriter(Emitter, ABC):
         nests = any(
             isinstance(n, ir.Loop | ir.For | ir.Forever | ir.Call | ir.Run | ir.Can | ir.Affords) for n in inner
         )
-        short = isinstance(source, ir.Items | ir.Every | ir.Const) or items in _PLAYER_LISTS
-        if nests or not (short or (isinstance(source, ir.Local) and source.var.name == "options")):
+        if nests and not all(self.target.analysis.is_light(self.target.program, n) for n in inner):
             items = self.atom(items)
             self.spend(f"len({items})")
+        elif not is_short(source):
+            items = self.atom(items)
+            self.line(f"if len({items}) > {_FEW}: charge(s, len({items}))")
+        outer, self.hoisted = self.hoisted, dict(self.hoisted) if reads_only else {}
+        for get in (get for where in filters[-1:] or body for get in _first_reads(where) if reads_only):
+            slot = getattr(get.thing.value, get.field.attribute, None) if isinstance(get.thing, ir.Const) else None
+            if get.field.changes and not get.key and slot is not None and slot not in self.hoisted:
+                self.hoisted[slot] = self.temporary(f"v[{slot}]")
         with ExitStack() as stack:
             if nests:
                 stack.enter_context(self.reading(reads_only, repeats=True))
@@ -313,9 +343,14 @@ class ExpressionWriter(Emitter, ABC):
             for where in reversed(filters):
                 stack.enter_context(self.provided(where.body))
             yield
+        self.hoisted = outer
 
     def _loop(self, node: ir.Loop) -> str:
         word = node.word
+        if isinstance(node.source, ir.Const) and isinstance(node.body, ir.Const) and word == "each":
+            return self.target.constant((node.body.value,) * len(node.source.value))
+        if isinstance(node.source, ir.Const) and not node.source.value and word in ("count", "total", "any"):
+            return "False" if word == "any" else "0"
         start = {"any": "False", "first": repr(ty.blank(node.type)), "count": "0", "total": "0"}.get(word, "[]")
         source = self.settled(node.source)
         result = self.temporary("None" if word in ("highest", "lowest") else start)
@@ -343,7 +378,13 @@ class ExpressionWriter(Emitter, ABC):
             return f"({result} or 0)"
         if word == "sorted":
             return f"ordered({result}, {keys})"
-        return f"tuple({result})" if start == "[]" and word != "keep" else result
+        return f"(*{result},)" if start == "[]" and word != "keep" else result
+
+
+def _first_reads(node: ir.Expr | ir.Stmt) -> list[ir.Get]:
+    """The fields that a loop's test compares with at every turn."""
+    test = node.body if isinstance(node, ir.Loop) and node.word == "where" else node
+    return [arg for arg in test.args if isinstance(arg, ir.Get)] if isinstance(test, ir.Prim) else []
 
 
 def _affordable(node: ir.Affords) -> ir.Expr:

@@ -8,16 +8,23 @@ from rulelang.model import ir
 from rulelang.model import types as ty
 
 
+def formula_of(call: ir.Expr) -> ir.Expr | None:
+    """The expression that a call stands for, if its value is one formula that nothing hooks."""
+    if isinstance(call, ir.Call) and (body := call.routine.body) is call.routine.entry:
+        lines = [line for line in body.body if not isinstance(line, ir.Cover)]
+        simple = all(isinstance(arg, ir.Local | ir.Const) for arg in call.args)
+        if simple and len(lines) == 1 and isinstance(lines[0], ir.Return):
+            formula: ir.Expr = ir.substituted(lines[0].value, dict(zip(body.params, call.args, strict=True)))
+            return formula
+    return None
+
+
 def _alternatives(condition: ir.Expr, depth: int = 0) -> list[ir.Expr]:
     """The sides of an `or`, also through a value that is one."""
     if isinstance(condition, ir.Logic) and condition.word == "or":
         return _alternatives(condition.left, depth) + _alternatives(condition.right, depth)
-    if isinstance(condition, ir.Call) and depth < 3 and (body := condition.routine.body) is condition.routine.entry:
-        lines = [line for line in body.body if not isinstance(line, ir.Cover)]
-        simple = all(isinstance(arg, ir.Local | ir.Const) for arg in condition.args)
-        if simple and len(lines) == 1 and isinstance(lines[0], ir.Return) and isinstance(lines[0].value, ir.Logic):
-            names = dict(zip(body.params, condition.args, strict=True))
-            return _alternatives(ir.substituted(lines[0].value, names), depth + 1)
+    if depth < 3 and isinstance(formula := formula_of(condition), ir.Logic):
+        return _alternatives(formula, depth + 1)
     return [condition]
 
 

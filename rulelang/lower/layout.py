@@ -10,7 +10,7 @@ from rulelang.engine import pieces, scopes
 from rulelang.engine.maps import Graph
 from rulelang.model import slots
 from rulelang.model import types as ty
-from rulelang.model.program import Entry, Program
+from rulelang.model.program import Entry, Point, Program
 from rulelang.model.table import Face, Thing
 
 
@@ -24,10 +24,12 @@ class Layout:
         self.start: list[Any] = [0] * slots.FIXED
         self.pieces = [thing for thing in program.things if thing.kind.is_a(ty.PIECE)]
         self.face_slots: dict[Face, int] = {}
+        self.points: list[Point] = []
         program.whenever.slot = self.slot(())
         for routine in (*program.routines.values(), *program.unnamed):
             for point in routine.points.values():
                 point.slot = self.slot(())
+                self.points.append(point)
             if routine.counts_uses:
                 routine.used_slot = self.slot(())
                 program.used_slots.append(routine.used_slot)
@@ -45,6 +47,13 @@ class Layout:
             pieces.activate(self.start, Entry(hook))
         for thing in program.things:
             self._hooks(thing)
+        live = {zone for thing in program.things for by_zone in thing.hooks.values() for zone in by_zone}
+        for zone in program.all_zones:
+            zone.awakens = zone.definition in live
+        for point in self.points:
+            point.has_stages = len({hook.stage for hook in point.hooks}) > 1
+            if len(point.positions) == 1 and all(len(thing.faces) == 1 for thing in point.owners):
+                point.only = point.positions[0]
 
     def slot(self, *values: object) -> int:
         self.start += values
@@ -53,11 +62,14 @@ class Layout:
     def _zones(self) -> None:
         accepted: dict[ty.Kind, frozenset[Thing]] = {}
         copies: dict[ty.Kind, bool] = {}
+        hosts = [zone.host for zone in self.program.all_zones if zone.definition.sight == "seen by owner"]
+        secretives = {face.kind for host in hosts if host.is_piece for face in host.faces}
         for zone in self.program.all_zones:
             kind = zone.definition.holds
             if kind not in accepted:
                 accepted[kind] = frozenset(p for p in self.pieces if all(face.kind.is_a(kind) for face in p.faces))
                 copies[kind] = any(p.ordinal and any(face.kind.is_a(kind) for face in p.faces) for p in self.pieces)
+            zone.passes_secrets = any(secretive.is_a(kind) for secretive in secretives)
             zone.slot, zone.accepts, zone.has_copies = self.slot((), 0), accepted[kind], copies[kind]
 
     def _find_sided_fields(self) -> None:
@@ -67,7 +79,10 @@ class Layout:
                     if field not in face.values or field not in side.values or face.values[field] != side.values[field]:
                         field.sided = True
         for face in {face: None for thing in self.program.things for face in thing.faces}:
-            face.constants = {field.attribute: value for field, value in face.values.items() if field.sided}
+            for field, value in face.values.items():
+                if field.sided:
+                    setattr(face, field.attribute, value)
+            face.changing = tuple((field, value) for field, value in face.values.items() if field.changes)
 
     def _thing(self, thing: Thing) -> None:
         program = self.program
@@ -101,7 +116,7 @@ class Layout:
                 guards = self.program.guards(works, hook.ability, hook if is_piece else None)
                 entry = Entry(hook, thing, face, env, guards)
                 if hook.position is not None:
-                    thing.mine[hook.point.slot] = (*thing.mine.get(hook.point.slot, ()), entry)
+                    hook.point.owners[thing] = (*hook.point.owners.get(thing, ()), entry)
                 elif not is_piece:
                     pieces.activate(self.start, entry)
                 elif works:

@@ -36,6 +36,7 @@ def namespace() -> dict[str, Any]:
         "__builtins__": {f.__name__: f for f in _BUILTINS},
         "PAUSE": machine.PAUSE,
         "arrive": arrive,
+        "note_calm": lambda: None,  # only a game without a log keeps track: see shortcuts.py
     }
     for module in _MODULES:
         for name, value in vars(module).items():

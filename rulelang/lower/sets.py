@@ -34,10 +34,21 @@ def is_possible(subset: Subset, chosen: ir.Var, conditions: list[ir.Expr], searc
     if not conditions:
         return enough
     rest = ir.Var("rest", chosen.type)
-    hopes = [hope for condition in conditions if (hope := _Hope(chosen, rest).of(condition, True))]
-    hopeful = ir.substituted(ir.conjunction([*hopes, search]), {chosen: ir.Const(chosen.type, ()), rest: subset.source})
-    all_will_do = ir.substituted(ir.conjunction(conditions), {chosen: subset.source})
-    return ir.conjunction([enough, ir.Logic(ty.FLAG, "or", all_will_do, hopeful)])
+    levels = []
+    for condition in conditions:
+        hope = _Hope(chosen, rest).of(condition, True)
+        hopeful = hope and ir.substituted(hope, {chosen: ir.Const(chosen.type, ()), rest: subset.source})
+        levels.append((ir.substituted(condition, {chosen: subset.source}), hopeful))
+    return ir.conjunction([enough, _judged(levels, search)])
+
+
+def _judged(levels: list[tuple[ir.Expr, ir.Expr | None]], search: ir.Expr) -> ir.Expr:
+    """True if taking all meets each condition. At the first that it fails, the search runs unless that is hopeless."""
+    if not levels:
+        return ir.TRUE
+    holds, hopeful = levels[0]
+    failing = ir.conjunction([hopeful, search] if hopeful else [search])
+    return ir.Cond(ty.FLAG, holds, _judged(levels[1:], search), failing)
 
 
 class _Hope:

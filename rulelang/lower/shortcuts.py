@@ -4,16 +4,14 @@ cannot arise. A game with a log calls the engine itself, and the conformance tes
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
 
 from rulelang.lower.emitter import Emitter
+from rulelang.lower.watching import watched
 from rulelang.model import ir
 from rulelang.model import types as ty
 from rulelang.model.program import Program
 from rulelang.model.slots import CONTEXT, CURRENT, EVERYONE, ROUND, TURN
-from rulelang.model.table import ZoneDef
-
-Values = Callable[[list[ir.Expr]], list[str]]
+from rulelang.model.table import Field, ZoneDef
 
 
 class Shortcuts:
@@ -21,6 +19,7 @@ class Shortcuts:
         self.program = program
         upsets = ("extra_turn(", "skip_turn(", "eliminate(", "last(", "grant(")
         self.plain_turns = not any(template.startswith(upsets) for template in templates)
+        self.watched = watched(program)
         self.is_plain = functools.cache(self._is_plain)
 
     def _is_plain(self, zone: ZoneDef) -> bool:
@@ -29,14 +28,27 @@ class Shortcuts:
         tops = any(other.shows_top and ty.fits(other.definition.holds, zone.holds) for other in self.program.all_zones)
         hosts = {other.host.kind for other in self.program.all_zones if other.definition is zone}
         simple = not any(piece.hooks or len(piece.faces) > 1 or piece.home.definition is zone for piece in pieces)
+        simple = simple and not any(z.passes_secrets for z in self.program.all_zones if z.definition is zone)
         return simple and not tops and zone.sight == "seen by all" and zone.span is not None and len(hosts) == 1
 
-    def write(self, out: Emitter, node: ir.Prim, values: Values) -> str:
+    def note_store(self, out: Emitter, field: Field) -> None:
+        if self.watched and field in self.watched.fields:
+            out.line("s.calm = False")
+
+    def write(self, out: Emitter, node: ir.Prim, codes: list[str]) -> str:
         """The name of the result, or "" if there is no shortcut."""
+        if self.watched and self.watched.is_stirred_by(node.template):
+            out.line("s.calm = False")
+        if node.template == "note_calm()":
+            out.line("s.calm = True" if self.watched else "pass")
+            return "None"
+        if node.template == "forget_uses(v, {0})" and isinstance(first := node.args[0], ir.Const):
+            out.line(f"v[{first.value.used_slot}] = ()")
+            return "None"
         if node.template.startswith("next_turn(") and self.plain_turns:
-            return self._next_turn(out, *map(out.atom, values(list(node.args))))
-        if node.template.startswith("push("):
-            what, args = values(list(node.args))
+            return self._next_turn(out, *map(out.atom, codes))
+        if node.template == "push(v, {0}, {1})":
+            what, args = codes
             outer = out.temporary(f"v[{CONTEXT}]")
             out.line(f"v[{CONTEXT}] = ({what}, {args}, {outer}, {outer}[3] + 1, {outer}[4], v[{CURRENT}])")
             return "None"
@@ -48,7 +60,7 @@ class Shortcuts:
         if node.template.startswith("move(") and isinstance(zone := node.args[1], ir.GetZone):
             top = node.args[2]
             if isinstance(top, ir.Const) and not top.value and self.is_plain(zone.zone):
-                return self._move(out, zone.thing.type is ty.PLAYER, *map(out.atom, values(list(node.args[:2]))))
+                return self._move(out, zone.thing.type is ty.PLAYER, *map(out.atom, codes[:2]))
         return ""
 
     @staticmethod
@@ -57,7 +69,8 @@ class Shortcuts:
         with out.under(f"if {passed} % len({seats}):"):
             out.line(f"v[{CURRENT}] = {seats}[({first}.ordinal + {passed}) % len({seats})]")
             out.line(f"v[{TURN}] += 1; {result} = {passed} + 1")
-        out.line(f"elif {once} and {passed}: {result} = -1")
+        if once == "True":
+            out.line(f"elif {passed}: {result} = -1")
         out.line(
             f"else: v[{CURRENT}] = {seats}[{first}.ordinal]; v[{ROUND}] += 1; v[{TURN}] += 1; {result} = {passed} + 1"
         )

@@ -1,4 +1,4 @@
-"""Writes a function. What cannot pause is ordinary Python; the rest is cut into numbered parts, `if pc == 3:`, so that
+"""Writes a function. What cannot pause is ordinary Python; the rest is cut into numbered parts, `if pc <= 3:`, so that
 a frame can resume it anywhere and no depth of nesting reaches Python's limits."""
 
 from __future__ import annotations
@@ -14,20 +14,36 @@ from rulelang.model import ir, slots
 
 _DEEPEST = 24
 """Calls of recurring functions before Python's stack is emptied into frames."""
-_BUNCH = 6
+_BUNCH = 4
 _LABEL = re.compile(r"@(\d+)@")
 _USES_V = re.compile(r"\bv\b")
+
+
+def _always_asks(body: ir.Body) -> bool:
+    """Whether each turn of a loop that goes on to another has come to a decision."""
+    for node in body:
+        inner = node.body if isinstance(node, ir.Later) else ()
+        inner = node.then if isinstance(node, ir.If) and node.condition is ir.TRUE else inner
+        if isinstance(node, ir.Ask) or _always_asks(inner):
+            return True
+        if any(isinstance(part, ir.Goto) for part in ir.walk([node])):
+            break
+    return False
 
 
 class FunctionWriter(ExpressionWriter):
     def __init__(self, target: Target, proc: ir.Proc, body: ir.Body, shortcuts: Shortcuts | None) -> None:
         super().__init__(target, proc, shortcuts)
-        self.starts: dict[int, int] = {}
-        """The line at which each part starts, in order."""
+        self.order: list[int] = []
+        """The labels, in the order written. Several may start the same part."""
+        self.starts: list[tuple[int, int]] = []
+        """The line at which each part starts, and its position."""
         self.labels: dict[object, int] = {}
         self.places: dict[int, Span] = {}
         self.count = 0
         self.breaks: list[str] = []
+        self.waiting: list[int] | None = None
+        """Inside an `if` whose branches pause only at their ends: the positions that go on after it."""
         for param in proc.params:
             self.names[param] = self.register()
         bounces = proc in target.analysis.recurs and proc.pauses
@@ -43,34 +59,51 @@ class FunctionWriter(ExpressionWriter):
         if self.cut:
             self.line("while True:")
             self.indent = 2
-            self.starts[0] = len(self.lines)
-            self.line("if pc == 0:")
+            self.order.append(0)
+            self.starts.append((len(self.lines), 0))
+            self.line("if not pc:")
             self.indent = 3
         if proc in target.analysis.recurs or proc in target.analysis.heavy:
             self.spend("20")
         if bounces:
             self.line("s.nest += 1")
-            self.call(f"bounce(s) if s.nest > {_DEEPEST} else None")
+            self.line(f"if s.nest > {_DEEPEST}: bounce(s); {self._pause(label := self.label())}")
+            self.part(label)
         if self.traced:
             self._trace("enter", "(" + "".join(f"x{at}, " for at in range(len(proc.params))) + ")")
+        last = body[-1] if body else None
+        self.tail = None
+        """A last call that the function need not wait for, since no error or `end` could want its frame."""
+        if not proc.title and not proc.card and not bounces and len(body) == 1 and isinstance(last, ir.Do | ir.Return):
+            self.tail = last.expr if isinstance(last, ir.Do) else last.value
         self.statements(body)
         self._return("None")
         self._number_parts()
         self._head()
+        self._drop_passes()
+
+    def _drop_passes(self) -> None:
+        """Those that only kept a place for names that turned out not to be needed."""
+        lines = [*self.lines, ""]
+        kept = [
+            at
+            for at, line in enumerate(self.lines)
+            if line.lstrip() != "pass" or not lines[at + 1].startswith(line.removesuffix("pass"))
+        ]
+        self.lines, self.origins = [lines[at] for at in kept], [self.origins[at] for at in kept]
 
     def _number_parts(self) -> None:
         """In the order written, and in bunches, so that a position is found without trying each."""
-        numbers = {label: at for at, label in enumerate(self.starts)}
+        numbers = {label: at for at, label in enumerate(self.order)}
         self.lines = [_LABEL.sub(lambda found: str(numbers[int(found[1])]), line) for line in self.lines]
         self.labels = {key: numbers[label] for key, label in self.labels.items()}
         self.places = {numbers[label]: span for label, span in self.places.items()}
-        starts = [*list(self.starts.values())[::_BUNCH], len(self.lines)]
-        for bunch in reversed(range(len(starts) - 2)):
-            first, last = starts[bunch], starts[bunch + 1]
-            self.lines[first:last] = [
-                f"  if pc < {(bunch + 1) * _BUNCH}:",
-                *(" " + line for line in self.lines[first:last]),
-            ]
+        if self.starts:  # whoever comes to the last part runs it
+            self.lines[self.starts[-1][0]] = "  if True:"
+        for at in reversed(range(0, len(self.starts) - _BUNCH - 1, _BUNCH)):
+            first, last = self.starts[at][0], self.starts[at + _BUNCH][0]
+            head = f"  if pc <= {self.starts[at + _BUNCH - 1][1]}:"
+            self.lines[first:last] = [head, *(" " + line for line in self.lines[first:last])]
             self.origins.insert(first, self.origins[first])
 
     def _head(self) -> None:
@@ -105,10 +138,12 @@ class FunctionWriter(ExpressionWriter):
         return self.labels[key]
 
     def part(self, label: int) -> None:
-        self.line(f"pc = @{label}@")
+        if self.starts[-1][0] == len(self.lines) - 1:
+            del self.starts[-1], self.lines[-1], self.origins[-1]
         self.indent -= 1
-        self.starts[label] = len(self.lines)
-        self.line(f"if pc == @{label}@:")
+        self.starts.append((len(self.lines), len(self.order)))
+        self.line(f"if pc <= {len(self.order)}:")
+        self.order.append(label)
         self.indent += 1
 
     @staticmethod
@@ -119,12 +154,18 @@ class FunctionWriter(ExpressionWriter):
         kept = "".join(f", x{at}" for at in range(self.registers))
         return f"s.stack.insert(s.base, ({self.proc.index}, @{label}@{kept})); return PAUSE"
 
-    def call(self, code: str, label: int | None = None) -> str:
+    def call(self, code: str, node: ir.Expr | None = None, label: int | None = None) -> str:
+        if node is self.tail is not None:
+            self.line(f"return {code}")
+            return "None"
         label = label or self.label()
         self.line(f"r = {code}")
         self.line(f"if r is PAUSE: {self._pause(label)}")
         self.places[label] = self.span
-        self.part(label)
+        if self.waiting is None:
+            self.part(label)
+        else:
+            self.waiting.append(label)
         return "r"
 
     def branch(self, condition: str, name: str, then: ir.Expr, otherwise: ir.Expr | None) -> None:
@@ -142,6 +183,8 @@ class FunctionWriter(ExpressionWriter):
     def statements(self, body: ir.Body) -> None:
         for statement in body:
             self.span = statement.span
+            if isinstance(statement, ir.Assign) and statement.value is ir.FALSE and not statement.var.used:
+                continue
             var = statement.var if isinstance(statement, ir.Assign | ir.Ask | ir.Declare) else None
             if var and not var.shared and var not in self.names:
                 self.names[var] = self.temporary() if self.inside else self.register()
@@ -195,8 +238,9 @@ class FunctionWriter(ExpressionWriter):
     def _store(self, node: ir.Store) -> None:
         target = node.target
         value = self.value(node.value)
-        if not self.target.told:
+        if self.shortcuts:
             self.line(f"{self.field(target)} = {value}")
+            self.shortcuts.note_store(self, target.field)
             return
         thing, key = self.value(target.thing), self.value(target.key) if target.key else "None"
         self.line(f"store(s, {thing}, {self.target.constant(target.field)}, {key}, {value})")
@@ -216,28 +260,47 @@ class FunctionWriter(ExpressionWriter):
             self.registers = kept
             if self.shortcuts:
                 moves, player, site, prompt, card = args
-                tidy = f" and not s.odd and (len({moves}) == 1 or len({{*{moves}}}) == len({moves}))" * code.startswith(
-                    "offer"
-                )
+                tidy = f" and not s.odd and len({{*{moves}}}) == len({moves})" * code.startswith("offer")
                 with self.under(f"if 0 < len({moves}) <= {MANY_NUMBERS} and v[{slots.ASKABLE}] & {player}.bit{tidy}:"):
                     self.line(f"s.offered = (*{moves},); s.actor = {player}.ordinal; s.site = {site}")
                     self.line(f"s.prompt = {prompt}; s.card = {card}; {self._pause(answered)}")
             if self.target.told:
                 code = self.temporary(code)
                 self.line("s.trace = -s.trace")
-            self.call(code, answered)
+            self.call(code, None, answered)
         self.line(f"{self.name(node.var)} = r")
+
+    def _pauses_last(self, body: ir.Body) -> bool:
+        """Whether nothing is left to do in it after any pause."""
+        if not self.cuts(*body):
+            return True
+        last = body[-1]
+        if self.cuts(*body[:-1]):
+            return False
+        if isinstance(last, ir.If):
+            return not self.cuts(last.condition) and self._pauses_last(last.then) and self._pauses_last(last.otherwise)
+        if isinstance(last, ir.Later):
+            return self._pauses_last(last.body)
+        return isinstance(last, ir.Do) and self.pauses_here(last.expr) and not self.cuts(*ir.parts(last.expr))
 
     def _if(self, node: ir.If) -> None:
         if node.condition is ir.TRUE:
             self.block(node.then)
             return
-        if not node.otherwise and not self.cuts(node):
+        if self.waiting is None and self.cuts(node) and self._pauses_last([node]):
+            self.waiting = []
+            self._if(node)
+            waiting, self.waiting = self.waiting, None
+            for label in waiting:
+                self.part(label)
+            return
+        whole = self.waiting is not None
+        if not node.otherwise and (whole or not self.cuts(node)):
             with self.provided(node.condition):
                 self.block(node.then)
             return
         condition = self.truth(node.condition)
-        if not self.cuts(*node.then, *node.otherwise):
+        if whole or not self.cuts(*node.then, *node.otherwise):
             with self.under(f"if {condition}:"):
                 self.block(node.then)
             if node.otherwise:
@@ -283,7 +346,8 @@ class FunctionWriter(ExpressionWriter):
         else:
             top, end = self.label(), self.label()
             self.part(top)
-            self.spend("5")
+            if not _always_asks(node.body):
+                self.spend("5")
             self.breaks.append(self.jump(end))
             self.block(node.body)
             self.line(self.jump(top))

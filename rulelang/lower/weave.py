@@ -20,6 +20,10 @@ def weave(program: Program) -> None:
     for routine in routines:
         routine.scoped |= program.defers_ends and routine.sort in ("action", "step")
     _settle(program)
+    if program.defers_ends:
+        span = program.routines["game"].span
+        program.end_pending = program.new_proc("", span, [])
+        program.end_pending.body = [*settling(program, span), ir.effect(span, "end_pending(s)", pauses=True)]
     for routine in routines:
         allow(program, routine)
     for routine in routines:
@@ -58,7 +62,10 @@ def _core(program: Program, routine: Routine) -> ir.Proc:
     calls = [proc, *(version.entry for version in routine.overrides if version.entry)]
     if routine.sort == "value":
         passed = "".join(f", {{{at + 1}}}" for at in range(len(params)))
-        call: ir.Expr = ir.Prim(routine.result, f"s.fns[{{0}}](s{passed})", (chosen, *params), calls=calls)
+        own = ir.Prim(routine.result, f"s.fns[{{0}}](s{passed})", (chosen, *params), calls=calls)
+        overriding = frozenset(piece for face in table for piece in face.pieces)
+        overrides = ir.prim("({0} in {1})", params[0], ir.const(overriding))
+        call: ir.Expr = ir.Cond(routine.result, overrides, own, ir.Run(routine.result, proc, params))
     else:
         call = dynamic(chosen, params, calls, routine.result)
     chooser.body.append(ir.Return(span, call))
@@ -90,13 +97,28 @@ def _rule(program: Program, routine: Routine, core: ir.Proc) -> ir.Proc:
         return core
     span, proc = routine.span, program.new_proc("", routine.span, core.params)
     params = [ir.local(param) for param in core.params]
-    args, ran, result = ir.Var("args"), ir.Var("ran"), ir.Var("result", routine.result)
-    blank = ir.const(ty.blank(routine.result))
+    before, instead, after = (routine.points.get(moment) for moment in ("before", "instead of", "after"))
+    ran, result = ir.Var("ran"), ir.Var("result", routine.result)
+    args, blank = ir.pack(params), ir.const(ty.blank(routine.result))
+    gives = routine.result is not ty.NOTHING
+    so_far = ir.local(result) if gives else blank
+
+    def keep(call: ir.Expr) -> ir.Stmt:
+        return ir.Assign(span, result, call) if gives else ir.Do(span, call)
+
+    def fire(point: object, given: ir.Expr) -> ir.Expr:
+        return ir.Prim(routine.result, "fire(s, None, 0, 0, {0}, {1}, {2})", (ir.const(point), given, so_far), True)
+
     body: list[ir.Stmt] = []
-    if routine.scoped or routine.points.keys() - {"action", "cannot"}:
-        body += [ir.Assign(span, args, ir.pack(params)), ir.Assign(span, ran, ir.local(args))]
+    if routine.allowed and routine.sort not in ("action", "group"):
+        body.append(ir.If(span, ir.negation(ir.Can(ty.FLAG, routine, params)), [ir.Return(span, blank)]))
+    if gives:
+        body.append(ir.Assign(span, result, blank))
+    tracks = after and (instead or routine.ended)  # the arguments that its body ran with, until its `after` starts
+    if tracks:
+        body.append(ir.Assign(span, ran, args))
     if routine.scoped:
-        body.append(ir.effect(span, "push(v, {0}, {1})", ir.const(routine), ir.local(args)))
+        body.append(ir.effect(span, "push(v, {0}, {1})", ir.const(routine), args))
         if routine.counts_uses:
             body.append(ir.effect(span, "forget_uses(v, {0})", ir.const(routine)))
     if routine.limit:
@@ -104,52 +126,40 @@ def _rule(program: Program, routine: Routine, core: ir.Proc) -> ir.Proc:
     if routine.costs:
         body += [ir.Assign(span, *pair) for pair in routine.prologue if pair[0].used]
         body += [ir.Do(span, cost) for cost in routine.costs]
-
-    def fire(point: object, given: ir.Expr) -> ir.Expr:
-        return ir.Prim(
-            routine.result, "fire(s, None, 0, 0, {0}, {1}, {2})", (ir.const(point), given, ir.local(result)), True
-        )
-
-    if before := routine.points.get("before"):
-        body.append(ir.If(span, any_hooks(before, params), [ir.Do(span, fire(before, ir.local(args)))]))
-    own: list[ir.Stmt] = [ir.Assign(span, result, ir.Run(routine.result, core, params, effect=True))]
-    if instead := routine.points.get("instead of"):
+    if before:
+        body.append(ir.If(span, any_hooks(before, params), [ir.Do(span, fire(before, args))]))
+    own = keep(ir.Run(routine.result, core, params, effect=True))
+    if instead:
         core.framed = True
-        call = ir.Prim(
-            routine.result, "replace(s, None, 0, 0, {0}, {1}, None)", (ir.const(instead), ir.local(args)), True
+        call = ir.Prim(routine.result, "replace(s, None, 0, 0, {0}, {1}, None)", (ir.const(instead), args), True)
+        replaced = [keep(call), *([ir.Assign(span, ran, ir.prim("s.ran"))] if tracks else [])]
+        applies = ir.prim("any_applies(s, {0}, {1})", ir.const(instead), args)
+        own = ir.If(
+            span, ir.conjunction([any_hooks(instead, params), ir.prim("(not s.seek)"), applies]), replaced, [own]
         )
-        own = [
-            ir.If(
-                span,
-                any_hooks(instead, params),
-                [ir.Assign(span, result, call), ir.Assign(span, ran, ir.prim("s.ran"))],
-                own,
-            )
-        ]
-    body += own
+    body.append(own)
     if routine.ended:
         body.append(ir.Label(span, CATCH))
         if routine.sort != "rule":
             body += settling(program, span)
-    if after := routine.points.get("after"):
-        given = [ir.prim(f"{{0}}[{at}]", ir.local(ran)) for at in range(len(params))] if instead else params
+    if after and tracks:
+        given = [ir.prim(f"{{0}}[{at}]", ir.local(ran)) for at in range(len(params))]
+        final = ir.Var("args")
         then = [
-            ir.Assign(span, args, ir.local(ran)),
+            ir.Assign(span, final, ir.local(ran)),
             ir.Assign(span, ran, ir.NULL),
-            ir.Assign(span, result, fire(after, ir.local(args))),
+            keep(fire(after, ir.local(final))),
         ]
-        body.append(
-            ir.If(span, ir.conjunction([ir.prim("({0} is not None)", ir.local(ran)), any_hooks(after, given)]), then)
-        )
+        due = ir.conjunction([ir.prim("({0} is not None)", ir.local(ran)), any_hooks(after, given)])
+        body.append(ir.If(span, due, then))
+    elif after:
+        body.append(ir.If(span, any_hooks(after, params), [keep(fire(after, args))]))
     if routine.scoped:
-        body.append(ir.effect(span, "leave(v)", ir.const(routine)))
-        if program.defers_ends:
-            pending = settling(program, span)
+        body.append(ir.effect(span, "leave(s)", ir.const(routine)))
+        if program.end_pending:
             due = ir.prim(f"(v[{slots.PENDING_ENDS}] and is_due(v))")
-            body.append(ir.If(span, due, [*pending, ir.effect(span, "end_pending(s)", pauses=True)]))
-    if routine.allowed and routine.sort not in ("action", "group"):
-        body = [ir.If(span, ir.Can(ty.FLAG, routine, params), body)]
-    proc.body = [ir.Assign(span, result, blank), *body, ir.Return(span, ir.local(result))]
+            body.append(ir.If(span, due, [ir.Do(span, ir.Run(ty.NOTHING, program.end_pending, (), effect=True))]))
+    proc.body = [*body, ir.Return(span, so_far)] if gives else body
     return proc
 
 
@@ -176,13 +186,12 @@ def _settle(program: Program) -> None:
         return
     span = program.routines["game"].span
     proc = program.settle = program.new_proc("", span, [], framed=True)
-    any_holds: ir.Expr = ir.prim("any_applies(s, {0}, ())", ir.const(point)) if point.hooks else ir.FALSE
-    if point.hooks:
-        proc.body.append(ir.effect(span, "whenever(s, None, 0, 0, {0})", ir.const(point)))
-    for name, condition, at in program.endings:
-        proc.body.append(ir.If(at, condition, [ir.effect(at, "finish(s, {0})", ir.const(name))]))
-        any_holds = ir.Logic(ty.FLAG, "or", any_holds, condition)
-    stirs = program.stirs = program.new_proc("", program.endings[0][2] if program.endings else span, [])
-    stirs.body.append(ir.Return(stirs.span, any_holds))
+    calm = ir.effect(span, "note_calm()")
+    run = ir.effect(span, "whenever(s, None, 0, 0, {0})", ir.const(point))
+    proc.body = [
+        ir.If(span, ir.prim(f"(v[{slots.CONTEXT}][4] or s.seek)"), [ir.Return(span, ir.NULL)]),
+        ir.If(span, ir.prim("any_applies(s, {0}, ())", ir.const(point)), [run], [calm]) if point.hooks else calm,
+        *(ir.If(at, holds, [ir.effect(at, "finish(s, {0})", ir.const(name))]) for name, holds, at in program.endings),
+    ]
     for later in program.settles:
         later.body.extend(settling(program, later.span))

@@ -70,8 +70,10 @@ def numbers(first: int, last: int) -> Values:
 
 
 def plus(a: Values, b: Values) -> Values:
-    _sized(len(a) + len(b))
-    return a + b
+    both = a + b
+    if len(both) > limits.LIST_LENGTH:
+        _sized(len(both))
+    return both
 
 
 def minus(a: Values, b: Values) -> Values:

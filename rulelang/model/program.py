@@ -120,6 +120,12 @@ class Point:
     hooks: list[Hook] = Factory(list)
     positions: list[int] = Factory(list)
     """The arguments at which some pattern names `this`."""
+    owners: dict[Thing, tuple[Entry, ...]] = Factory(dict)
+    """Those hooks, by the thing that has them."""
+    has_stages: bool = False
+    """Its modifiers do not all take the same turn."""
+    only: int | None = None
+    """That argument, if there is one and none of those things can be turned."""
     slot: int = 0
 
 
@@ -310,8 +316,7 @@ class Program:
     pickings: list[tuple[Picking, list[Var], Var, list[Expr]]] = Factory(list)
     """For each `such that`: the names that it reads, the set's name and the condition."""
     settle: Proc | None = None
-    stirs: Proc | None = None
-    """Whether any `whenever` or ending holds."""
+    end_pending: Proc | None = None
     used_slots: list[int] = Factory(list)
     """Where the uses of limits are counted."""
     reference_slots: list[int] = Factory(list)

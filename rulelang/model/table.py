@@ -64,6 +64,10 @@ class Zone:
     """The pieces that it may hold whichever side is up."""
     disowns: bool = False
     """It is the game's own, so a piece that comes home to it has no owner."""
+    awakens: bool = False
+    """Some piece has hooks that work in it."""
+    passes_secrets: bool = False
+    """It may hold a piece with a zone that only that piece's owner sees."""
     has_copies: bool = False
     shows_top: bool = False
     refill: Zone | None = None
@@ -72,9 +76,9 @@ class Zone:
         return self.name
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, slots=False)
 class Face:
-    """A card's design, or one of its sides."""
+    """A card's design, or one of its sides. It has an attribute for each field that is sided."""
 
     name: str
     kind: Kind
@@ -98,8 +102,8 @@ class Face:
     overrides: dict[Routine, Routine] = Factory(dict)
     pieces: list[Thing] = Factory(list)
     """The things that have this face, in front or as a side."""
-    constants: dict[str, Any] = Factory(dict)
-    """`values` by attribute, for the fields that are sided."""
+    changing: tuple[tuple[Field, Any], ...] = ()
+    """Those of `values` that some rule sets."""
 
     def __repr__(self) -> str:
         return self.name
@@ -110,7 +114,7 @@ class Thing:
 
     __slots__ = (
         "at", "bit", "end", "face", "faces", "has_twins", "home", "hooks", "id", "is_piece", "kind", "known",
-        "mine", "name", "ordinal", "owner", "pool", "salt", "side", "zones",
+        "name", "ordinal", "owner", "pool", "salt", "side", "zones",
     )  # fmt: skip
 
     at: int
@@ -142,8 +146,6 @@ class Thing:
         self.zones: tuple[Zone, ...] = ()
         self.hooks: dict[Face, dict[ZoneDef | None, tuple[Entry, ...]]] = {}
         """Its hooks that work in each zone."""
-        self.mine: dict[int, tuple[Entry, ...]] = {}
-        """Its hooks whose pattern names it, by the slot of their point."""
 
     def __repr__(self) -> str:
         return self.name
