@@ -19,7 +19,7 @@ from rulelang.web.room import Room
 from rulelang.web.table import HUMAN, is_private
 
 Json = dict[str, Any]
-_TURNS = 12
+_TURNS = 24
 """How many turns of the log are sent, unless more are asked for."""
 _MOST_REFUSALS = 500
 _MOST_DEPARTED = 8

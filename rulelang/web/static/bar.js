@@ -40,7 +40,7 @@ function hostTools({ host, view, seats }) {
   const pace = ({ target }) => bench("pace", { seconds: target.value === "" ? null : Number(target.value) });
   const toggle = () => look({ timeline: !host.timeline, at: null });
   return [
-    h("label", null, "Look as", select({ name: "look", onchange: ({ target }) => look({ seat: target.value }) }, looks, current)),
+    h("label", null, h("span", null, "Look as"), select({ name: "look", onchange: ({ target }) => look({ seat: target.value }) }, looks, current)),
     host.live && people < seats.length && h("label", null, "Bots", select({ name: "pace", onchange: pace }, PACES, host.pace ?? "")),
     host.live && h("button", { name: "undo", onclick: undo, disabled: !host.can_undo }, "Undo"),
     host.live && h("button", { name: "timeline", onclick: toggle, "aria-pressed": String(Boolean(host.timeline)) }, "Timeline"),
@@ -59,7 +59,8 @@ export function drawBar() {
   const titles = view.players.map((player) => player.title);
   drawOnChange(tools, [titles, seats, view.seat, store.look.seat, host && [host.live, host.pace, host.can_undo, !host.timeline]], () => [
     host ? hostTools(scene) : h("span.hint", null, "You are ", seatMark(view.seat)),
-    h("button.narrow", { name: "side", onclick: () => openSide("log") }, host ? "Log & workbench" : "Log"),
+    h("button.narrow", { name: "side", onclick: () => openSide("log") }, "Log"),
+    host && h("button.narrow", { name: "tools", onclick: () => openSide("bench") }, "Workbench"),
     h("button", { name: "help", onclick: showHelp, "aria-label": "Help" }, "?"),
   ]);
   const onLog = !byId("log").hidden;

@@ -43,6 +43,6 @@ export function drawLog() {
   });
   const more = () => look({ turns: store.look.turns * 4 });
   show(element, earlier && h("button.link", { onclick: more }, "Show earlier turns"), lines);
-  const grewAbove = store.look.turns > 12 && first !== element.querySelector("h3")?.textContent;
+  const grewAbove = store.look.turns > 24 && first !== element.querySelector("h3")?.textContent;
   element.scrollTop = fromEnd < 60 ? element.scrollHeight : grewAbove ? element.scrollHeight - element.clientHeight - fromEnd : top;
 }

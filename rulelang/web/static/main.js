@@ -5,6 +5,7 @@ import { drawBoard } from "./board.js";
 import { follow } from "./connection.js";
 import { drawDock } from "./dock.js";
 import { byId, h, show } from "./dom.js";
+import { fit } from "./fit.js";
 import { listenToKeys } from "./keyboard.js";
 import { drawLog } from "./log.js";
 import { smoothly } from "./motion.js";
@@ -42,14 +43,17 @@ function draw() {
   document.body.classList.toggle("closed", !scene?.view);
   if (!scene?.view) return show(byId("board"), h("p.absent", null, scene?.closed ?? "The table cannot be reached. Trying again…"));
   if (!isPinned() || scene.ticket !== last?.ticket) closePopover();
+  drawBar();
+  drawTimeline();
+  drawProblem();
+  const frame = (shown) => shown && [shown.view.round, shown.view.seat, !shown.host?.timeline, !shown.host?.problem].join();
   smoothly(() => {
     drawBoard();
     drawDock();
+    fit(frame(scene) !== frame(last) || !scene.view.round);
   });
-  drawBar();
+  if (scene.ticket !== last?.ticket) document.querySelector("#board .legal")?.scrollIntoView({ block: "nearest" });
   drawLog();
-  drawTimeline();
-  drawProblem();
   drawWorkbench();
   announce(scene);
   last = scene;
@@ -58,4 +62,5 @@ function draw() {
 
 listenToPointer();
 listenToKeys();
+addEventListener("resize", () => fit(true));
 follow(draw);

@@ -4,6 +4,7 @@ import { h, kindName, sentence, spell, svg, tint, words } from "./dom.js";
 import { isHost, isPicked, isPlayer, movesOf, playerNamed, seatTint, store, tintOf } from "./store.js";
 
 const BACKS = ["#27435c", "#67291f", "#1f4f3b", "#6e4a0c", "#472d5e", "#15505a", "#6b2449", "#3d4d16"];
+const MOST_PRINTED = 5;
 const PIPS = [[], [4], [0, 8], [0, 4, 8], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
 export const isBlank = (value) => !value || (Array.isArray(value) && !value.length);
@@ -67,7 +68,7 @@ export function stat({ label, value, sort, name, changed }, ref) {
   return h(
     asks ? "button.stat" : "span.stat",
     {
-      class: [`is-${sort}`, changed && "changed", value === true && "flag", typeof value === "object" && "many"],
+      class: [`is-${sort}`, changed && "changed", value === true && "flag", typeof value === "object" && (isDice(value) || !Array.isArray(value)) && "many"],
       "data-explain": asks && JSON.stringify({ ref, sort, name }),
       title: asks && "Where does this come from?",
       tabindex: asks && -1,
@@ -91,6 +92,9 @@ export function card(piece, { refs, inside, whole, owner } = {}) {
   const values = valuesOf(piece, !whole);
   const isTag = (item) => item.sort !== "fact" && typeof item.value === "string" && (!piece.text || item.sort === "field");
   const tags = whole ? [] : values.filter((item) => isTag(item) && !item.changed && playerNamed(item.value) < 0);
+  const printed = values.filter((item) => item.sort === "printed" && !tags.includes(item));
+  const omitted = !whole && piece.text && printed.length > MOST_PRINTED ? printed.slice(MOST_PRINTED - 2) : [];
+  const shown = values.filter((item) => !tags.includes(item) && !omitted.includes(item));
   return h(
     "article.card",
     { ...outer, class: [...outer.class, whole && "whole", isFlagged(piece) && "flagged"] },
@@ -100,7 +104,7 @@ export function card(piece, { refs, inside, whole, owner } = {}) {
     h(".kind", null, [(piece.text || !tags.length) && kindName(piece.kind), ...tags.map((item) => item.value)].filter(Boolean).join(" · "), owner),
     piece.hints?.symbol && !whole && h(".symbol", null, piece.hints.symbol),
     piece.text && h("p.text", null, piece.text),
-    h(".stats", null, values.filter((item) => !tags.includes(item)).map((item) => stat(item, whole ? piece.ref : undefined))),
+    h(".stats", null, shown.map((item) => stat(item, whole ? piece.ref : undefined)), omitted.length > 0 && "…"),
     inside,
   );
 }

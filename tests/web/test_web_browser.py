@@ -1,0 +1,210 @@
+"""The page, in real Chromium. Any console error fails a test."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from web_helpers import DEAL, edit, until
+
+import rulelang
+from rulelang.replays import moves_of, resume, rewind, save
+from rulelang.web.setup import Setup
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="the browser tests need Chromium, and this machine has none")
+playwright = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright")
+expect = playwright.expect
+expect.set_options(timeout=30_000)
+TABLET = {"viewport": {"width": 820, "height": 1180}, "has_touch": True}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with playwright.sync_playwright() as driver:
+        chromium = driver.chromium.launch(executable_path=CHROMIUM)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def errors():
+    return []
+
+
+@pytest.fixture
+def visit(browser, serve, errors):
+    pages = []
+
+    def open_page(link, **options):
+        page = browser.new_page(**{"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce", **options})
+        page.on("console", lambda message: message.type in ("error", "warning") and errors.append(message.text))
+        page.on("pageerror", lambda error: errors.append(error.stack))
+        page.goto(link.url)
+        page.wait_for_selector(".mat")
+        pages.append(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert errors == []
+
+
+def click_a_move(page, table, *preferred):
+    """Clicks the first of these that is on the page, or else the first move, and waits until a person is asked again."""
+    before = table.table.state
+    x, y = page.evaluate(
+        """(selectors) => {
+            const found = selectors.map((selector) => document.querySelector(selector)).find(Boolean);
+            found.scrollIntoView({ block: "nearest" });
+            document.querySelector("#dock .prompt").dataset.answered = "";
+            const box = found.getBoundingClientRect();
+            return [box.x + box.width / 2, box.y + box.height / 2];
+        }""",
+        [".popover .move", *preferred, "#dock [data-move]", ".legal"],
+    )
+    page.mouse.click(x, y)
+    page.wait_for_selector(".yours .prompt:not([data-answered]), .result, .popover .move", state="attached")
+    if table.table.state is before:  # the card has several moves, and they are now listed
+        click_a_move(page, table)
+
+
+def test_wastelands_is_played_to_the_end_by_clicking(serve, visit):
+    table = serve("wastelands", seats=["human", "random"], seed=2, setup=Setup(variants=("short_game",)))
+    page = visit(table.p1)
+    while not table.table.state.is_over:
+        click_a_move(page, table, '[data-move="done"]', "#board .card.legal > .name", ".hand .legal > .name")
+        until(lambda: table.table.is_asked(0) or table.table.state.is_over)
+    recorded = resume("tables/wastelands.replay")
+    assert recorded.state.finished
+    assert not recorded.problem
+    assert {"hire", "deploy", "raid", "loot", "claim"} <= {
+        line["text"].partition(": ")[2].split()[0]
+        for line in recorded.state.log(0)
+        if line["kind"] == "decision" and line["seat"] == 0
+    }
+    expect(page.locator(".result h2")).to_contain_text(f"P{recorded.state.winners[0] + 1}")
+
+
+def test_outer_rim_is_played_on_the_map(serve, visit):
+    table = serve("outer_rim", seats=["human", "random"], seed=4)
+    page = visit(table.p1)
+    page.wait_for_selector(".yours")
+    for _ in range(3):
+        while not (flights := [move for move in table.table.state.moves() if move.startswith("fly ")]):
+            click_a_move(page, table, "#dock .pass")
+        lit = page.locator(".space.legal").evaluate_all("(all) => all.map((space) => space.ariaLabel)")
+        assert sorted(lit) == sorted(move.removeprefix("fly ") for move in flights)
+        done = table.table.state.decisions
+        click_a_move(page, table, f'.space[aria-label="{lit[-1]}"]')
+        assert moves_of(table.table.state)[done] == f"fly {lit[-1]}"
+        where = table.p1.scene()["view"]["players"][0]["hints"]["at"]
+        expect(page.locator(f'.spot:has([aria-label="{where}"]) .pawn', has_text="P1")).to_be_visible()
+    assert page.locator(".map .roaming").count() == 4
+    assert page.locator(".map .token.down").count() > 10
+
+
+def test_a_replay_is_scrubbed_and_played_on(serve, visit):
+    state = rulelang.load("hearts").start(4, 2, log=True)
+    while not state.is_over:
+        state.apply(state.moves()[0])
+    save("old.replay", state, ["random"] * 4)
+    table = serve("old.replay", seats=())
+    page = visit(table.host)
+    expect(page.locator(".plot path")).to_have_count(4)
+    page.get_by_role("slider").fill("41")
+    page.get_by_label("One move on").click()
+    expect(page.locator(".counter")).to_contain_text("Move 42 of")
+    then = rewind(state, 42)
+    trick = next(zone for zone in then.view(None)["table"]["zones"] if zone["name"] == "trick")
+    expect(page.locator('[data-zone="trick"] .corner')).to_have_text([p["hints"]["symbol"] for p in trick["pieces"]])
+    expect(page.locator(".score b")).to_have_text([str(score) for score in then.scores])
+    page.get_by_text("Play on from here").click()
+    page.get_by_role("button", name="Play on", exact=True).click()
+    page.locator(".hand .face.legal").last.click()
+    until(lambda: table.table.state.decisions > 42)
+    assert moves_of(table.table.state)[:42] == moves_of(then)
+
+
+def test_a_saved_file_is_seen_at_once_and_an_error_with_its_place(serve, visit):
+    table = serve(deal=DEAL)
+    page = visit(table.host)
+    giant = page.locator(".hand .card", has_text="Giant")
+    giant.click()
+    expect(page.locator(".popover")).to_contain_text("It costs 5 coins")
+    edit("outpost.rules", "power: 5", "powr: 5")
+    expect(page.locator("#problem")).to_contain_text("did you mean `power`?")
+    expect(page.locator("#problem")).to_contain_text("outpost.rules:")
+    edit("outpost.rules", "powr: 5", "power: 1")
+    expect(page.locator("#problem")).to_be_hidden()
+    page.locator(".hand .card.legal", has_text="Giant").click()
+    expect(page.locator(".mat.own .card")).to_contain_text("Giant")
+
+
+def test_the_workbench(serve, visit):
+    table = serve(deal=DEAL)
+    page = visit(table.host)
+    page.get_by_role("button", name="Workbench").click()
+    assert page.locator("[data-link]").last.get_attribute("data-link") == table.p2.url
+    page.get_by_label("Card", exact=True).fill("Envoy")
+    page.get_by_role("button", name="Put").click()
+    page.locator('[data-move="field Envoy"]').dblclick()
+    page.get_by_label("Look as").select_option("1")
+    expect(page.locator(".hand")).to_contain_text("Baker")
+    assert moves_of(table.table.state) == ["field Envoy"]
+    page.locator(".others .score").click()
+    expect(page.locator("dialog")).to_contain_text("score (P1) = 3")
+    page.keyboard.press("Escape")
+    page.get_by_label("toll").fill("9")
+    page.get_by_text("Apply to this game").click()
+    expect(page.locator(".space.legal")).to_have_count(0)
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("#dock")).to_contain_text("Waiting for P1")
+
+
+def test_a_game_is_played_by_keyboard(serve, visit):
+    table = serve("tic_tac_toe")
+    page = visit(table.host)
+    page.get_by_label("Look as").select_option("asked")
+    page.locator("h1").click()
+    page.keyboard.press("ArrowRight")
+    for marks, keys in enumerate((["ArrowDown", "ArrowRight", "Enter"], ["Enter"], ["Tab", "Enter"], ["2"]), 1):
+        if keys == ["Enter"]:
+            page.get_by_label("A1", exact=True).focus()
+        for key in keys:
+            page.keyboard.press(key)
+        expect(page.locator(".square .symbol")).to_have_count(marks)
+    assert moves_of(table.table.state)[:2] == ["mark B2", "mark A1"]
+
+
+def test_a_tablet_reads_a_card_before_playing_it_and_mends_a_lost_connection(serve, visit, errors):
+    table = serve(deal=DEAL)
+    page = visit(table.p1, **TABLET)
+    assert page.evaluate("[document.body, board].every((box) => box.scrollWidth <= box.clientWidth)")
+    page.locator(".hand .card", has_text="Archer").tap()
+    assert table.table.state.decisions == 0
+    page.locator(".popover").get_by_text("Field Archer").tap()
+    expect(page.locator("#dock")).to_contain_text("Waiting for P2")
+    table.stop()
+    expect(page.locator(".offline")).to_be_visible()
+    serve(port=table.port).p2.play("field Baker")
+    page.locator('[data-move="dig"]').tap()
+    page.get_by_role("button", name="Log").first.tap()
+    expect(page.locator("#log .decision")).to_contain_text(["Field Archer", "Field Baker", "Dig"])
+    errors[:] = [error for error in errors if "net::ERR_" not in error]  # the browser's own word of the outage
+
+
+def test_names_and_texts_stay_text(serve, visit):
+    markup = "<img src=x onerror=console.error(1)><b>(["
+    for old in ('"Outpost"', '"Archer"', '"Elm"', '"Costs 5 coins to field."', '"Strength"'):
+        edit("outpost.rules", old, f'"{old[1:-1]} {markup}"')
+    rules = Path("outpost.rules")
+    rules.write_text(rules.read_text() + 'display Unit:\n    colour: "red; background: url(/x)"\n')
+    table = serve(deal=[f"Archer {markup}", *DEAL[1:]])
+    page = visit(table.host)
+    page.locator(".hand .card.legal").click()
+    page.locator("#log .why").click()
+    expect(page.locator("dialog")).to_contain_text(f"Archer {markup}")
+    for place in ("h1", ".map", ".hand", "#log", ".mat.own"):
+        expect(page.locator(place)).to_contain_text(markup)
+    assert page.locator("img").count() == 0

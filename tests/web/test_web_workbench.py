@@ -1,0 +1,164 @@
+"""The host's tools, live reload and the timeline."""
+
+from pathlib import Path
+
+from click.testing import CliRunner
+from web_helpers import DEAL, edit, until
+
+import rulelang
+from rulelang.cli import cli
+from rulelang.replays import moves_of, resume, rewind, save
+from rulelang.web.setup import Setup
+
+PEOPLE = ["human", "human"]
+
+
+def names(player, zone):
+    return [piece["name"] for own in player["zones"] if own["label"] == zone for piece in own["pieces"]]
+
+
+def texts(notes):
+    return [text for note in notes for text in (note["text"], *texts(note["within"]))]
+
+
+def test_the_host_looks_as_any_seat_or_sees_everything(serve):
+    table = serve(deal=DEAL)
+
+    def hands(seat):
+        return [names(player, "hand") for player in table.host.scene(seat=seat)["view"]["players"]]
+
+    assert hands("first") == hands("asked") == [["Archer", "Giant"], [None, None]]
+    assert hands("all") == [["Archer", "Giant"], ["Baker", "Cook"]]
+    table.host.play("dig")
+    assert hands("1") == hands("asked") == [[None, None], ["Baker", "Cook"]]
+
+
+def test_undo_goes_back_to_before_a_persons_whole_move(serve):
+    table = serve(seats=["human", "random"], deal=["Baker", "Cook", "Archer", "Giant"])
+    for move in ("field Baker", "field Cook", "parade", "pick Cook", "done"):
+        table.p1.play(move)
+        until(lambda: table.table.is_asked(0))
+    played = moves_of(table.table.state)
+    table.host.bench("undo")
+    assert moves_of(resume("tables/outpost.replay").state) == played[: played.index("parade")]
+
+
+def test_a_card_put_into_a_hand_can_be_played_undone_and_resumed(serve):
+    table = serve(deal=DEAL)
+    table.p1.play("dig")
+    table.host.bench("put", card="Spy", zone="P2.hand")
+    table.host.bench("undo")
+    assert "field Spy" not in table.p2.moves()
+    table.host.bench("put", card="Envoy", zone="P2.hand")
+    assert "Envoy" not in table.p1.get("scene?detail=1").text
+    table.p2.play("field Envoy")
+    assert "Envoy" in names(table.host.scene(at=1, seat="all")["view"]["players"][1], "hand")
+    assert table.host.post("bench/put", json={"card": "Envo", "zone": "nowhere"}).status_code == 400
+    table.stop()
+    assert names(serve().p1.scene()["view"]["players"][1], "camp") == ["Envoy"]
+
+
+def test_variants_and_settings_apply_to_this_game_or_a_new_one(serve):
+    Path("rich.rules").write_text('variant "Rich" of outpost\nreplace action dig: me.coins += 100\n')
+    table = serve(deal=DEAL)
+    table.p1.play("dig")
+    assert table.host.get("bench").json()["variants"] == [
+        {"name": "rich", "title": "Rich", "on": False, "fixed": False}
+    ]
+    table.host.bench("configure", seats=PEOPLE, variants=["rich"], settings={"toll": "3"})
+    assert table.table.state.scores == [102, 2]
+    assert table.p2.moves() == ["field Baker", "field Cook", "dig", "wager"]
+    refused = table.host.post("bench/configure", json={"seats": PEOPLE, "settings": {"toll": "many"}})
+    assert "toll" in refused.json()["error"]
+    assert table.room.game.settings["toll"] == 3
+    table.host.bench("new", seats=[*PEOPLE, "random"], seed="7")
+    state = resume("tables/outpost.replay").state
+    assert (state.players, state.seed, state.decisions, state.game.settings["toll"]) == (3, 7, 0, 1)
+    assert resume("tables/outpost-1.replay").state.scores == [102, 2]
+
+
+def test_moves_and_numbers_are_explained(serve):
+    table = serve(deal=DEAL)
+    table.p1.play("field Archer")
+    assert "P1: coins 0 (was 2)" in texts(table.host.bench("explain-move", move=1)["notes"])
+    score = texts(table.host.bench("explain-number", ref="P1", sort="score")["notes"])
+    assert {"score (P1) = 4", "strength (P1) = 2"} <= set(score)
+    assert "strength (P1) = 2" in texts(
+        table.host.bench("explain-number", ref="P1", sort="fact", name="Strength")["notes"]
+    )
+    assert table.host.bench("explain-number", ref="P1", sort="field", name="coins")["changes"] == [
+        {"move": 1, "after": "P1: field Archer", "text": "P1: coins 0 (was 2)"}
+    ]
+
+
+def test_a_saved_position_is_a_scenario_that_passes(serve):
+    table = serve(deal=DEAL)
+    table.p1.play("field Archer")
+    saved = Path(table.host.bench("scenario", name='an "archer" {first}')["path"])
+    saved.write_text(saved.read_text() + '    expect "Archer" in P1.camp and P1.coins is 0\n')
+    result = CliRunner().invoke(cli, ["test", str(saved), "--games", "0"])
+    assert result.exit_code == 0, result.output
+    assert table.host.bench("scenario", name="")["path"] != str(saved)
+    assert table.host.get("bench").json()["variants"] == []
+
+
+def test_saving_replays_the_game_as_far_as_it_holds_and_loses_nothing(serve):
+    table = serve(deal=DEAL)
+    table.p1.play("walk Birch")
+    table.p2.play("field Baker")
+    table.p1.play("walk Cedar")
+    edit("outpost.rules", "setting toll = 1", "setting toll = 2")
+    until(lambda: table.room.notice)
+    assert moves_of(table.table.state) == ["walk Birch", "field Baker"]
+    assert "Move 3 (P1: walk Cedar) is no longer legal" in table.host.scene()["notice"]["text"]
+    assert "Cedar" not in table.p2.scene()["notice"]["text"]
+    assert resume("tables/outpost-1.replay").state.decisions == 3
+    edit("outpost.rules", "setting toll = 2", "setting toll = 0")
+    until(lambda: table.table.state.decisions == 3)
+
+
+def test_an_error_is_shown_with_its_place_while_the_last_good_rules_play(serve):
+    table = serve(deal=DEAL)
+    edit("outpost.rules", "setting toll = 1", "setting tol = 1")
+    problem = until(lambda: table.host.scene()["host"]["problem"])
+    assert "outpost.rules:" in problem["text"]
+    assert "did you mean `tol`?" in problem["text"]
+    table.p1.play("walk Birch")
+    Path("outpost.rules").rename("away")
+    until(lambda: "there is no file" in str(table.room.problem))
+    edit("away", "setting tol = 1", "setting toll = 2")
+    Path("away").rename("outpost.rules")
+    until(lambda: table.table.state.scores == [0, 2] and not table.host.scene()["host"]["problem"])
+
+
+def test_saving_a_sheet_reloads(serve):
+    Path("more.csv").write_text("name,kind,power\nGiant,Unit,9\n")
+    table = serve(setup=Setup(cards=("more.csv",)), deal=DEAL)
+    assert "field Giant" not in table.p1.moves()
+    Path("more.csv").write_text("name,kind,power\nGiant,Unit,1\n")
+    until(lambda: "field Giant" in table.p1.moves())
+
+
+def test_a_replay_is_scrubbed_and_played_on_without_being_changed(serve):
+    state = rulelang.load("hearts").start(4, 2, log=True)
+    while not state.is_over:
+        state.apply(state.moves()[0])
+    save("old.replay", state)
+    before = Path("old.replay").read_bytes()
+    table = serve("old.replay", seats=())
+    assert table.host.scene()["host"]["timeline"]["scores"][-1][1] == state.scores
+    for at in (45, 0, 40, 39, state.decisions):
+        scene = table.host.scene(at=at)
+        assert (scene["view"], scene["ticket"]) == (rewind(state, at).view(None), None)
+    assert "closed" in table.p1.scene()
+    assert not Path("tables").exists()
+    table.host.bench("play-on", at=20, seats=["human"] * 4)
+    move = table.host.moves(seat="all")[-1]
+    table.host.post("move", json={"ticket": table.host.scene(seat="all")["ticket"], "move": move}).raise_for_status()
+    table.stop()
+    again = serve("old.replay", seats=())
+    assert moves_of(again.table.state) == [*moves_of(state)[:20], move]
+    again.host.bench("watch")
+    assert again.host.scene()["host"]["length"] == state.decisions
+    assert resume("tables/old-continued-1.replay").state.decisions == 21
+    assert Path("old.replay").read_bytes() == before
