@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import heapq
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -12,6 +13,8 @@ from attrs import field, frozen
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _SHOWN_WIDTH = 160
+_COMPARED = 200
+"""Of many names, those that share most pairs of letters with a misspelt one are compared with it in full."""
 
 
 def printable(text: str) -> str:
@@ -152,7 +155,11 @@ class IllegalMove(RulelangError):
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The known name that was most likely meant."""
     by_fold = {k.casefold(): k for k in sorted(known)}
-    close = difflib.get_close_matches(name.casefold()[:100], by_fold, n=1, cutoff=cutoff)
+    wanted, likely = name.casefold()[:100], list(by_fold)
+    if len(likely) > _COMPARED:
+        pairs = {wanted[at : at + 2] for at in range(len(wanted[:30]) - 1)}
+        likely = heapq.nlargest(_COMPARED, likely, key=lambda k: (sum(map(k.__contains__, pairs)), -len(k)))
+    close = difflib.get_close_matches(wanted, likely, n=1, cutoff=cutoff)
     return by_fold[close[0]] if close else None
 
 

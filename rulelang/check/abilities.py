@@ -8,7 +8,7 @@ from attrs import Factory, define
 
 from rulelang.check import routines
 from rulelang.check.cards import Design
-from rulelang.check.constants import evaluate
+from rulelang.check.constants import as_text, evaluate
 from rulelang.check.context import Context, Problem, Scope, twice
 from rulelang.check.expressions import Expressions
 from rulelang.check.hooks import Home, ability_use, check_hook
@@ -16,7 +16,6 @@ from rulelang.check.table import Members, each
 from rulelang.diagnostics import suggest
 from rulelang.model import ir
 from rulelang.model import types as ty
-from rulelang.model.operations import spell
 from rulelang.model.program import Ability, Hook, Routine, Works
 from rulelang.model.table import Face, Thing
 from rulelang.syntax import tree as t
@@ -161,8 +160,10 @@ class Abilities:
                 if ability in self.texts:
                     its, text = self.texts[ability]
                     given = dict(zip(ability.params, values, strict=True))
-                    texts.append(spell(value(text, {**given, its: stand_in}, self.written[ability].text or use)))
+                    filled = value(text, {**given, its: stand_in}, self.written[ability].text or use)
+                    texts.append(as_text(c, filled, use.span))
             face.hooks += [(hook, tuple(env[var] for var in names), face.works) for hook, names in layer.hooks]
+        c.spend(tuple(face.hooks), face.span)
         face.text = face.text or " ".join(texts)
         for hook, _, works in face.hooks:
             if not works and hook.position is None and face.kind.is_a(ty.PIECE):

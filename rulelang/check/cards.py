@@ -12,14 +12,13 @@ from attrs import Factory, define
 from rulelang import limits
 from rulelang.check import builtins
 from rulelang.check import operators as op
-from rulelang.check.constants import evaluate
+from rulelang.check.constants import as_text, evaluate
 from rulelang.check.context import Context, Problem, Scope, article, too_early, twice
 from rulelang.check.expressions import Expressions
 from rulelang.check.table import Members, each, give_zones, new_thing, too_large
 from rulelang.diagnostics import Span, suggest
 from rulelang.model import ir
 from rulelang.model import types as ty
-from rulelang.model.operations import spell
 from rulelang.model.table import Face, Field, Thing, Zone, ZoneDef
 from rulelang.syntax import tree as t
 
@@ -113,7 +112,7 @@ class Cards:
             text = Expressions(c, scope).text(written)
             for values in itertools.product(*ranges):
                 env = dict(zip(design.family, values, strict=True))
-                name = spell(evaluate(c, text, written.span, env))
+                name = as_text(c, evaluate(c, text, written.span, env), written.span)
                 if not name.strip() or not name.isprintable() or name != name.strip():
                     raise Problem("a name is one line of text, with no space at either end", written.span)
                 if name in c.program.faces:
@@ -196,7 +195,9 @@ class Cards:
                 value = self._stated(face, node, field.type) if node else ty.blank(field.type)
         finally:
             self.working.discard((face, field))
-        face.values[field] = spell(value) if field.type is ty.TEXT else value
+        face.values[field] = (
+            as_text(self.c, value, node.span if node else face.span) if field.type is ty.TEXT else value
+        )
         if given:
             face.given.add(field)
         return face.values[field]
@@ -210,7 +211,8 @@ class Cards:
         for name in ("text", "back", "picture") if face in self.design_of else ():
             with self.c.attempt():
                 if node := self._written(face, name):
-                    setattr(face, name, spell(self._stated(face, node, ty.ANY if name == "back" else ty.TEXT)))
+                    stated = self._stated(face, node, ty.ANY if name == "back" else ty.TEXT)
+                    setattr(face, name, as_text(self.c, stated, node.span))
         face.own_text = bool(face.text)
 
     def _check_defaults(self) -> None:

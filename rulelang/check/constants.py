@@ -5,11 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from rulelang import limits
 from rulelang.check import operators
 from rulelang.check.context import Context, Problem
 from rulelang.diagnostics import Span
 from rulelang.model import ir
+from rulelang.model.operations import spell
 from rulelang.model.table import Field
+
+
+def as_text(c: Context, value: object, span: Span) -> str:
+    """A text with its values filled in."""
+    text = spell(value)
+    c.spend(text, span)
+    if len(text) > limits.TEXT_LENGTH:
+        raise Problem(f"this text comes out longer than {limits.TEXT_LENGTH:,} characters", span, "shorten it")
+    return text
 
 
 def evaluate(
@@ -28,6 +39,11 @@ def evaluate(
         return value(node.body)
 
     def value(node: ir.Expr) -> Any:
+        found = work_out(node)
+        c.spend(found if isinstance(node, ir.Prim | ir.Loop) else None, span)
+        return found
+
+    def work_out(node: ir.Expr) -> Any:
         match node:
             case ir.Const():
                 return node.value
@@ -36,7 +52,9 @@ def evaluate(
             case ir.Prim(template="v[{0}.side].name"):
                 return value(node.args[0]).name
             case ir.Prim() if not node.effect:
-                return operators.apply(node.template, [value(arg) for arg in node.args], span)
+                args = [value(arg) for arg in node.args]
+                c.fuel -= sum(len(arg) for arg in args if type(arg) is tuple)
+                return operators.apply(node.template, args, span)
             case ir.Logic():
                 left = value(node.left)
                 return left if bool(left) == (node.word == "or") else value(node.right)

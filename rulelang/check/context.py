@@ -9,6 +9,7 @@ from typing import Any
 
 from attrs import Factory, define
 
+from rulelang import limits
 from rulelang.diagnostics import Diagnostic, Label, Source, Span, suggest
 from rulelang.model import ir
 from rulelang.model import types as ty
@@ -27,6 +28,10 @@ class Problem(Exception):
 
     def __init__(self, message: str = "", span: Span | None = None, hint: str = "", *labels: Label) -> None:
         self.diagnostic = Diagnostic(message, span, hint, labels) if message else None
+
+
+class GiveUp(Exception):
+    """Ends the check, with the errors so far."""
 
 
 def twice(what: str, span: Span, first: Span | None, hint: str = "remove one, or give it another name") -> Problem:
@@ -122,7 +127,9 @@ class Context:
     def __init__(self, layers: Mapping[Source, int]) -> None:
         self.program = Program()
         self.layers = layers
-        self.errors: list[Diagnostic] = []
+        self.errors: dict[Diagnostic, None] = {}
+        """In the order found, each once."""
+        self.fuel = limits.STEPS
         self.globals: dict[str, Any] = {}
         """Settings, enum members and dice. None stands for one whose definition had an error."""
         self.defined: dict[str, Span | None] = {}
@@ -152,7 +159,17 @@ class Context:
 
     def report(self, problem: Problem) -> None:
         if problem.diagnostic:
-            self.errors.append(problem.diagnostic)
+            self.errors[problem.diagnostic] = None
+            if len(self.errors) >= limits.ERRORS:
+                raise GiveUp
+
+    def spend(self, value: object, span: Span) -> None:
+        """Counts a value that was worked out at load."""
+        self.fuel -= 1 + (len(value) if isinstance(value, tuple) else len(value) // 10 if isinstance(value, str) else 0)
+        if self.fuel < 0:
+            message = f"the game takes more than {limits.STEPS:,} steps to set out"
+            self.report(Problem(message, span, "use shorter lists, or fewer cards"))
+            raise GiveUp
 
     def warn(self, message: str, span: Span, hint: str = "") -> None:
         self.program.warnings.append(Diagnostic(message, span, hint, severity="warning"))

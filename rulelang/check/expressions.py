@@ -82,7 +82,9 @@ class Expressions:
             case t.Call():
                 return self.call(node)
             case t.Binary():
-                return self._binary(node, hint)
+                found = self._binary(node, hint)
+                self.c.spend(found.value if isinstance(found, ir.Const) else None, node.span)
+                return found
             case t.Text():
                 return self._quoted(node, hint)
             case t.Unary():

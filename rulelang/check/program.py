@@ -5,11 +5,10 @@ from __future__ import annotations
 import functools
 from collections.abc import Mapping
 
-from rulelang import limits
 from rulelang.check import hooks, names, routines, scenarios, table
 from rulelang.check.abilities import Abilities
 from rulelang.check.cards import Cards
-from rulelang.check.context import Context, Problem, Scope, twice
+from rulelang.check.context import Context, GiveUp, Problem, Scope, twice
 from rulelang.check.expressions import Expressions
 from rulelang.check.table import each
 from rulelang.diagnostics import Diagnostic, RulelangError, Source, Span
@@ -43,17 +42,14 @@ def check_leniently(
     try:
         with c.attempt():
             _check(c, items, settings, start)
+    except GiveUp:
+        pass
     except RecursionError:
-        c.errors.append(
-            Diagnostic(
-                "too many definitions depend on each other in a chain", start, "give some values a type with `gives`"
-            )
-        )
+        message = "too many definitions depend on each other in a chain"
+        c.errors[Diagnostic(message, start, "give some values a type with `gives`")] = None
     order = {source: at for at, source in enumerate(dict.fromkeys(item.span.source for item in items))}
-    errors = sorted(
-        dict.fromkeys(c.errors), key=lambda d: (order.get(d.span.source, -1), *d.span[1:3]) if d.span else (-1,)
-    )
-    return c.program, errors[: limits.ERRORS]
+    errors = sorted(c.errors, key=lambda d: (order.get(d.span.source, -1), *d.span[1:3]) if d.span else (-1,))
+    return c.program, errors
 
 
 def _check(c: Context, items: t.Nodes, settings: Mapping[str, object], start: Span) -> None:

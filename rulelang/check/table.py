@@ -100,6 +100,9 @@ def _kinds(c: Context, items: t.Nodes) -> Members:
             elif isinstance(item, t.Kind):
                 written[c.claim(item.name)] = item
 
+    def too_deep(parent: t.Name) -> Problem:
+        return Problem(f"kinds are nested more than {limits.NESTING} deep", parent.span, "name a wider kind")
+
     def build(node: t.Kind, chain: tuple[str, ...]) -> None:
         name, parent = node.name.text, ty.PIECE
         with c.attempt():
@@ -107,12 +110,14 @@ def _kinds(c: Context, items: t.Nodes) -> Members:
                 if node.parent.text in (*chain, name):
                     raise Problem(f"{name} would be a kind of itself", node.parent.span, "name a wider kind")
                 if len(chain) > limits.NESTING:
-                    raise Problem(f"kinds are nested more than {limits.NESTING} deep", node.parent.span)
+                    raise too_deep(node.parent)
                 if node.parent.text in written and node.parent.text not in kinds:
                     build(written[node.parent.text], (*chain, name))
                 wider = c.kind(node.parent, written)
                 if not (wider.is_a(ty.PIECE) or wider.is_a(ty.SPACE)):
                     raise Problem(f"there are no kinds of {wider}", node.parent.span, "name a kind of piece, or Space")
+                if len(list(wider.lineage())) > limits.NESTING:
+                    raise too_deep(node.parent)
                 parent = wider
         kinds[name] = ty.Kind(name, parent, node.span)
         members[kinds[name]] = list(node.members)

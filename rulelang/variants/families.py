@@ -42,25 +42,37 @@ def single_out(card: t.Card, pattern: t.Text, values: tuple[t.Expr, ...]) -> t.N
     family = own.family
     fixed = [evolve(b, source=t.List(b.source.span, (value,))) for b, value in zip(family, values, strict=True)]
 
-    def others(at: int, side: str) -> t.Card:
-        binding = evolve(family[at], source=_beside(family[at].source, side, values[at]))
-        return evolve(own, family=(*fixed[:at], binding, *family[at + 1 :]), members=copy(own.members))
-
-    before += tuple(others(at, "<") for at in range(len(fixed)))
-    after = (*(others(at, ">") for at in reversed(range(len(fixed)))), *after)
+    for at, binding in enumerate(family):
+        lower, upper = (
+            [
+                evolve(
+                    own,
+                    family=(*fixed[:at], evolve(binding, source=source), *family[at + 1 :]),
+                    members=copy(own.members),
+                )
+            ]
+            if (source := _beside(binding.source, side, values[at]))
+            else []
+            for side in "<>"
+        )
+        before, after = (*before, *lower), (*upper, *after)
     spelt = {binding.name.text: _spelling(value) for binding, value in zip(fixed, values, strict=True)}
     name = "".join(part if isinstance(part, str) else spelt[part.span.text] for part in pattern.parts)
     return (*before, evolve(own, names=(t.Text(pattern.span, (name,)),), family=tuple(fixed)), *after)
 
 
-def _beside(source: t.Expr, side: str, value: t.Expr) -> t.Expr:
-    """The values before or after one. Those of an enum or a range stay a formula, since either may yet change."""
+def _beside(source: t.Expr, side: str, value: t.Expr) -> t.Expr | None:
+    """The values before or after one, if there can be any. What an enum or a setting decides stays a formula."""
     span = source.span
+    match source, value:
+        case t.Binary(left=t.Number(value=first), word="to", right=t.Number(value=last)), t.Number(value=own):
+            first, last = (first, own - 1) if side == "<" else (own + 1, last)
+            return t.Binary(span, t.Number(span, first), "to", t.Number(span, last)) if first <= last else None
     if _is_written_out(source):
         listed = _values(source, ())
         at = list(map(_spelling, listed)).index(_spelling(value))
         part = listed[:at] if side == "<" else listed[at + 1 :]
-        return t.List(span, tuple(part)) if part else t.Binary(span, t.List(span, (value,)), "-", value)
+        return t.List(span, tuple(part)) if part else None
     return t.Query(span, _unbounded(source, side), "where", t.Binary(span, t.Literal(span, "it"), side, value))
 
 

@@ -65,7 +65,7 @@ def test_changing_cards_of_a_family_keeps_its_order(source, merged):
 
 def test_every_card_of_a_long_family_can_change(merged):
     changes = "".join(f'change "No. {n}": cost: {n}\n' for n in range(1, 81))
-    assert cost(merged('Unit "No. {n}" for each n in 1 to 80\n' + changes), "No. 80") == 80
+    assert cost(merged('Unit "No. {n}" for each n in (1 to 80) - 0\n' + changes), "No. 80") == 80
 
 
 def test_one_whenever_is_removed_by_its_condition(merged):
