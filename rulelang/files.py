@@ -59,8 +59,12 @@ def write_whole(path: Path, data: bytes | str) -> None:
             path.write_bytes(data)
             return
         target = path.resolve()
+        if target.exists():
+            target.open("r+b").close()  # the swap would go through even if the file is read-only
         draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.tmp")
         with draft.open("wb") as file:
+            with contextlib.suppress(OSError):  # a new file, or a disk that keeps no permissions
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
