@@ -68,13 +68,10 @@ FUNCTIONS: dict[str, Builtin] = {
     "position": Builtin((ANY, LIST), NUMBER, "({1}.index({0}) + 1 if {0} in {1} else 0)"),
     "how_many": Builtin((ANY, LIST), NUMBER, "{1}.count({0})"),
     "replaced": Builtin((LIST, ANY, ANY, NUMBER), LIST, "turned({0}, {1}, {2}, {3})"),
-    "times": Builtin((ANY, LIST), NUMBER, "{1}.count({0})"),
-    "turned": Builtin((LIST, ANY, ANY, NUMBER), LIST, "turned({0}, {1}, {2}, {3})"),
     "fits": Builtin((ListOf(LIST), LIST), FLAG, "fits({0}, {1})"),
     "neighbours": Builtin((SPACE,), SPACES, f"v[{slots.GRAPH}].neighbours({{0}})"),
     "distance": Builtin((SPACE, SPACE), NUMBER, f"v[{slots.GRAPH}].distance({{0}}, {{1}})"),
     "within": Builtin((SPACE, NUMBER, SPACES), SPACES, f"v[{slots.GRAPH}].reach({{0}}, {{1}}, {{2}})", True),
-    "reach": Builtin((SPACE, NUMBER, SPACES), SPACES, f"v[{slots.GRAPH}].reach({{0}}, {{1}}, {{2}})"),
     "route": Builtin((SPACE, SPACE, SPACES), SPACES, f"v[{slots.GRAPH}].route({{0}}, {{1}}, {{2}})", True),
     "routes": Builtin(
         (SPACE, SPACE, NUMBER, SPACES, SPACES),

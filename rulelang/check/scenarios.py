@@ -17,7 +17,7 @@ from rulelang.model.operations import spell
 from rulelang.model.program import Display, Scenario, ScenarioLine
 from rulelang.syntax import tree as t
 
-_HINTS: dict[str, ty.Type] = {
+HINTS: dict[str, ty.Type] = {
     "at": ty.SPACE,
     "colour": ty.TEXT,
     "name": ty.ANY,
@@ -158,11 +158,11 @@ def display(c: Context, node: t.Display) -> None:
                 value = op.listed(e.value(hint.value, ty.TEXT))
                 found.facts.append((hint.label.plain, formula(c, "display", hint, value, [item])))
             elif isinstance(hint, t.Property):
-                if hint.name.text not in _HINTS:
-                    fix = suggest(hint.name.text, _HINTS, "put a label of your own in quotes")
+                if hint.name.text not in HINTS:
+                    fix = suggest(hint.name.text, HINTS, "put a label of your own in quotes")
                     raise Problem(f"there is no hint `{hint.name.text}`", hint.name.span, fix)
                 found.hints[hint.name.text] = formula(
-                    c, "display", hint, e.expect(hint.value, _HINTS[hint.name.text]), [item]
+                    c, "display", hint, e.expect(hint.value, HINTS[hint.name.text]), [item]
                 )
 
 

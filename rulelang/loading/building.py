@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import contextlib
+import gc
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,6 +53,19 @@ class Origin:
         ]
 
 
+@contextlib.contextmanager
+def _uncollected() -> Iterator[None]:
+    """Loading makes many objects and drops few, so Python's search for garbage would take a third of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_uncollected()
 def load(
     game: Named | Bundle,
     variants: Iterable[Named] = (),
@@ -70,6 +85,7 @@ def load(
     return _lower(evolve(check_bundle(bundle, settings), paths=reader.paths))
 
 
+@_uncollected()
 def build(bundle: Bundle, settings: Mapping[str, object] | None = None) -> Game:
     """The game in a bundle. Nothing is read from disk."""
     return _lower(check_bundle(bundle, settings))
@@ -110,6 +126,7 @@ def _lower(origin: Origin) -> Game:
     return game
 
 
+@_uncollected()
 def _check(bundle: Bundle, assembly: Assembly, settings: dict[str, object]) -> Origin:
     from rulelang.check import check
 

@@ -265,7 +265,9 @@ class _Gathering:
         self.layers.append(name)
         self.follow_includes(name, path)
         if self.scenarios is not None:
-            self.reader.watch(library.scenario_folder(path))
+            self.reader.watch(folder := library.scenario_folder(path))
+            for inner, _, _ in os.walk(folder):
+                self.reader.watch(Path(inner))
             found = [p for p in library.scenarios_of(path) if _may_read(p, path)]
             self.scenarios[name] = tuple(self.read(p)[0] for p in found)
             for scenario in found:

@@ -54,7 +54,7 @@ class Builder:
                     last = span
             if first is not last:
                 assert first and last
-                first = Span(first[0], first[1], first[2], last[3], last[4])
+                first = tuple.__new__(Span, first[:3] + last[3:])
             assert make
             return tag, make(first, *values), first
 

@@ -96,15 +96,16 @@ def scan(source: Source, number: int, start: int = 0, end: int | None = None) ->
     """The tokens of one line, or of a part of it."""
     line = source.lines[number - 1]
     tokens = []
+    new = tuple.__new__  # a named tuple's own constructor would double the time
     for match in _TOKEN.finditer(line, start, len(line) if end is None else end):
         kind = match.lastgroup or "END"
         if kind == "END":
             break
         first, last = match.span(kind)
-        span = Span(source, number, first + 1, number, last + 1)
+        span = new(Span, (source, number, first + 1, number, last + 1))
         if kind == "BAD":
             raise _stranger(line[first:], span, line[first - 1 : first].isalpha())
-        tokens.append(Token(kind, match[kind], span))
+        tokens.append(new(Token, (kind, line[first:last], span)))
         if len(tokens) > limits.LINE_TOKENS:
             raise _too_long(span)
     return tokens

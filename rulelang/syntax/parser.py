@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import functools
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, NoReturn, cast
 
 import lark
-from lark.parsers.lalr_analysis import Shift
 
 from rulelang import limits
 from rulelang.diagnostics import Diagnostic, RulelangError, Source, Span
@@ -15,6 +14,7 @@ from rulelang.files import cache_path
 from rulelang.syntax import tree as t
 from rulelang.syntax.builder import Builder
 from rulelang.syntax.lexer import RESERVED, Indenter, Line, SyntaxFault, Token, lines, scan
+from rulelang.syntax.machine import Machine, Tables
 from rulelang.syntax.mistakes import Failure, missing_colon, unexpected
 
 GRAMMAR_FILE = Path(__file__).with_name("grammar.lark")
@@ -30,6 +30,7 @@ class _Reading(NamedTuple):
 
 
 _NAME = _Reading("NAME", 1)
+_token = functools.partial(tuple.__new__, Token)
 
 
 class Grammar:
@@ -44,12 +45,15 @@ class Grammar:
             transformer=cast(Any, Builder(_parse_hole)),
             cache=str(cache) if cache else False,
         )
+        self.tables = {start: Tables(self.lark, start) for start in ("file", "expr")}
         self.terminals = {terminal.pattern.value: terminal.name for terminal in self.lark.terminals}
         self.spellings = {name: value for value, name in self.terminals.items()}
         self.phrases: dict[str, list[tuple[list[str], str]]] = {}
         for phrase in sorted(self.terminals, key=len, reverse=True):
             first, *rest = phrase.split()
             self.phrases.setdefault(first, []).append((rest, phrase))
+        self.plain = {word: self.terminals[word] for word in RESERVED if self.phrases[word] == [([], word)]}
+        """The reserved words that start no longer keyword."""
 
     def readings(self, tokens: list[Token], at: int) -> list[_Reading]:
         """What could start at this place in a line, the longest keyword first and a name last."""
@@ -85,40 +89,18 @@ def grammar() -> Grammar:
     return Grammar(GRAMMAR_FILE.read_text(encoding="utf-8"))
 
 
-class _Run:
-    """One parse."""
-
+class _Run(Machine):
     def __init__(self, start: str) -> None:
         self.grammar = grammar()
-        self.state: Any = self.grammar.lark.parse_interactive(start=start).parser_state
-        self.table = self.state.parse_conf.states
+        super().__init__(self.grammar.tables[start])
         self.line_start: list[int] = []
-        """The parser's states before the line at hand."""
-
-    def takes(self, *terminals: str) -> bool:
-        """Whether the terminals could come next. The table alone says so too often, so follow its reductions."""
-        stack = self.state.state_stack
-        depth = len(stack)
-        pushed: list[int] = []
-        top = stack[-1]
-        for terminal in terminals:
-            while (step := self.table[top].get(terminal)) and step[0] is not Shift:
-                for _ in step[1].expansion:
-                    if pushed:
-                        pushed.pop()
-                    else:
-                        depth -= 1
-                top = self.table[pushed[-1] if pushed else stack[depth - 1]][step[1].origin.name][1]
-                pushed.append(top)
-            if not step:
-                return False
-            top = step[1]
-            pushed.append(top)
-        return True
+        """The states before the line at hand."""
 
     def word(self, tokens: list[Token], at: int) -> Token:
         """A keyword where one fits, unless it is not reserved and what follows fits only a name."""
         token = tokens[at]
+        if terminal := self.grammar.plain.get(token[1]):
+            return _token((terminal if self.takes(terminal) else "NAME", token[1], token[2]))
         fitting = [reading for reading in self.grammar.readings(tokens, at)[:-1] if self.takes(reading.terminal)]
         if fitting and token.value not in RESERVED and self.takes("NAME"):
             if _looks_like_name(tokens, at):
@@ -140,31 +122,32 @@ class _Run:
         return any(self.takes(reading.terminal, then.terminal) for then in following)
 
     def feed_line(self, tokens: list[Token]) -> None:
-        at, terminals, phrases = 0, self.grammar.terminals, self.grammar.phrases
-        while at < len(tokens):
-            token = tokens[at]
+        terminals, phrases, skip = self.grammar.terminals, self.grammar.phrases, 0
+        for at, token in enumerate(tokens):
+            if skip:
+                skip -= 1
+                continue
             kind, value, span = token
             if kind == "SIGN":
-                token = Token(terminals.get(value, "?"), value, span)
+                token = _token((terminals.get(value, "?"), value, span))
             elif kind == "WORD":
-                token = self.word(tokens, at) if value in phrases else Token("NAME", value, span)
-            self.feed(token, tokens, at)
-            at += 1 + (token.value.count(" ") if kind == "WORD" else 0)
+                token = self.word(tokens, at) if value in phrases else _token(("NAME", value, span))
+                skip = token[1].count(" ")
+            if not self.push(token):
+                self.fail(token, tokens, at)
 
-    def feed(self, token: Token, line: list[Token], at: int) -> Any:
-        before = self.state.state_stack[:]
-        if token.type in self.table[before[-1]]:
-            try:
-                return self.state.feed_token(token, token.type == "$END")
-            except lark.UnexpectedToken:
-                self.state.state_stack[:] = before
+    def close(self, terminal: str, span: Span, line: list[Token]) -> None:
+        """Feeds what follows a line: its end, or a change of indentation."""
+        if not self.push(token := _token((terminal, "", span))):
+            self.fail(token, line, len(line))
+
+    def fail(self, token: Token, line: list[Token], at: int) -> NoReturn:
         expected = self.expected()
-        self.state.state_stack[:] = self.line_start
+        self.states = self.line_start
         raise unexpected(Failure(token, line, at, expected, self.expected() if self.line_start else set()))
 
     def expected(self) -> set[str]:
-        spell, row = self.grammar.spellings, self.table[self.state.state_stack[-1]]
-        return {spell.get(name, name) for name in row if name.isupper() and self.takes(name)}
+        return {self.grammar.spellings.get(name, name) for name in self.next_terminals()}
 
 
 def _after(token: Token) -> Span:
@@ -178,7 +161,8 @@ def _parse_hole(braces: Span) -> t.Expr:
         raise SyntaxFault("there is no value in these braces", braces, "write \\{ for a plain brace")
     run = _Run("expr")
     run.feed_line(tokens)
-    return cast(t.Expr, run.feed(Token("$END", "", _after(tokens[-1])), tokens, len(tokens))[1])
+    run.close("$END", _after(tokens[-1]), tokens)
+    return cast(t.Expr, run.values[0][1])
 
 
 def _definitions(source: Source) -> list[list[Line]]:
@@ -199,17 +183,17 @@ def _feed_lines(run: _Run, group: list[Line], indenter: Indenter) -> None:
         if last:
             if len(indent) > indenter.levels[-1] and last[-1].value != ":" and run.takes(run.grammar.terminals[":"]):
                 raise missing_colon(_after(last[-1]))
-            run.feed(Token("_NL", "", _after(last[-1])), last, len(last))
+            run.close("_NL", _after(last[-1]), last)
         if fault:
             raise fault
         start = (tokens or last)[0].span
-        if sum(token.value == ":" for token in tokens) > limits.NESTING:
+        if len(tokens) > limits.NESTING and sum(token.value == ":" for token in tokens) > limits.NESTING:
             raise SyntaxFault(f"blocks are nested more than {limits.NESTING} deep", start, "make a rule of some")
         if (shifts := indenter.shift(indent, start)) != ["_INDENT"] and last and last[-1].value == ":":
-            run.feed(Token("_DEDENT", "", last[-1].span), last, len(last))
+            run.close("_DEDENT", last[-1].span, last)
         for shift in shifts:
-            run.feed(Token(shift, "", start), last, len(last))
-        run.line_start = run.state.state_stack[:]
+            run.close(shift, start, last)
+        run.line_start = run.states[:]
         run.feed_line(tokens)
         last = tokens
 
@@ -217,10 +201,11 @@ def _feed_lines(run: _Run, group: list[Line], indenter: Indenter) -> None:
 def _parse_definition(group: list[Line], indenter: Indenter) -> t.Nodes:
     run, last = _Run("file"), group[-1].tokens
     _feed_lines(run, group, indenter)
-    run.feed(Token("_NL", "", _after(last[-1])), last, len(last))
+    run.close("_NL", _after(last[-1]), last)
     for _ in indenter.levels[1:]:
-        run.feed(Token("_DEDENT", "", last[-1].span), last, len(last))
-    return cast(t.Nodes, run.feed(Token("$END", "", last[-1].span), last, len(last))[1])
+        run.close("_DEDENT", last[-1].span, last)
+    run.close("$END", last[-1].span, last)
+    return cast(t.Nodes, run.values[0][1])
 
 
 def expected_after(definition: list[Line]) -> set[str]:
