@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rulelang import limits
-from rulelang.engine import State
 from rulelang.lab.playing import Played
 from rulelang.lab.seating import group_of
 from rulelang.lab.tally import Key, Tally
@@ -21,14 +20,13 @@ WIN = math.lcm(*range(1, limits.PLAYERS + 1))
 BOT, RULES = "bot", "(the rules)"
 
 
-def shares(state: State) -> list[int]:
-    winners = state.winners
-    return [WIN // len(winners) if seat in winners else 0 for seat in range(len(state.v[slots.EVERYONE]))]
+def shares(played: Played) -> list[int]:
+    return [WIN // len(played.winners) if seat in played.winners else 0 for seat in range(len(played.scores))]
 
 
-def leads(scores: list[int]) -> list[int]:
+def leads(scores: Sequence[int]) -> list[int]:
     """Each seat's score less the best of the others'."""
-    return [score - max(scores[:seat] + scores[seat + 1 :], default=0) for seat, score in enumerate(scores)]
+    return [score - max([*scores[:seat], *scores[seat + 1 :]], default=0) for seat, score in enumerate(scores)]
 
 
 def line_up(played: Played) -> dict[str, list[str]]:
@@ -55,7 +53,7 @@ def measure(played: Played, watcher: Watcher) -> Measures:
 
 def _of_finished(played: Played, watcher: Watcher) -> Iterator[tuple[Key, int, int]]:
     state = played.state
-    scores, wins, groups = state.scores, shares(state), line_up(played)
+    scores, wins, groups = played.scores, shares(played), line_up(played)
     for seat, (score, lead, win) in enumerate(zip(scores, leads(scores), wins, strict=True)):
         yield ("score",), score, 1
         for whose in (("seat", f"P{seat + 1}"), *(("group", group, values[seat]) for group, values in groups.items())):
@@ -81,7 +79,7 @@ def _leader_at_half_time(standings: list[tuple[int, list[int]]]) -> int | None:
 
 def match_ups(played: Played) -> Measures:
     """For two values of a group: how often the first finished ahead of the second. Level counts as half."""
-    ranks = list(zip(shares(played.state), played.state.scores, strict=True))
+    ranks = list(zip(shares(played), played.scores, strict=True))
     ranks = [(win, 0 if win else score) for win, score in ranks]
     found: Measures = {}
     for group, values in line_up(played).items():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from attrs import evolve, frozen
@@ -19,7 +19,10 @@ from rulelang.lab.watching import Watcher
 class Played:
     state: State
     bots: tuple[str, ...]
-    error: Diagnostic | None
+    error: Diagnostic | None = None
+    scores: Sequence[int] = ()
+    winners: Sequence[int] = ()
+    """Read as the game ended, since a study may change what the rules would say later."""
 
     @property
     def status(self) -> str:
@@ -57,10 +60,9 @@ def play(
             with thinking():
                 move = (dealer and dealer.move(state)) or ask(bots[state.actor], state)
             state.apply(move)
-        _ = state.scores, state.winners  # these are rules too, and may fail
+        return Played(state, names, None, state.scores, state.winners)
     except BotError as error:
         first = error.diagnostics[0]
         raise BotError(evolve(first, notes=(*first.notes, f"in game {number}"))) from None
     except RulelangError as error:
         return Played(state, names, error.diagnostics[0])
-    return Played(state, names, None)

@@ -46,6 +46,8 @@ class Watcher(list[Event]):
         self._last_used: dict[str, int] = {}
         self.held = {(piece.name, owner.ordinal) for piece in self._pieces if (owner := state.v[piece.owner])}
         """Each card, with each seat that has had a copy."""
+        self.played: set[tuple[str, int]] = set()
+        """The same, for those that took an action with it."""
         self.points: Counter[tuple[str, str]] = Counter()
         """By sort of source and name: how the sum of the scores changed."""
         self.standings: list[tuple[int, list[int]]] = []
@@ -72,11 +74,13 @@ class Watcher(list[Event]):
             self._decided(data[0])
 
     def _decided(self, decision: Decision) -> None:
-        self.chosen.update([arg.thing.name for arg in decision.args if isinstance(arg, Seen)])
+        named = [arg.thing.name for arg in decision.args if isinstance(arg, Seen)]
+        self.chosen.update(named)
         action = decision.move._verb.action
         if action:
             self.actions[action_name(action)] += 1
             self.offered.add(action)
+            self.played.update([(name, decision.player.ordinal) for name in named])
             if decision.move._entry:
                 self.use(decision.move._entry.this)
         if decision.card and (decision.move._entry or not action):

@@ -14,7 +14,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from rulelang.diagnostics import Diagnostic, UsageError, suggest
-from rulelang.engine import Game
+from rulelang.engine import Game, State
 from rulelang.lab import measures, statistics
 from rulelang.lab.blanking import Blanker, Holding, aspects
 from rulelang.lab.cards import Behaviours, cards_of
@@ -115,7 +115,7 @@ class _Table:
         self._keep_what_breaks(sorted({aspect for name in cards for aspect in found[name]}), seating)
 
     def play(self, seating: Seating, number: int, blank: set[Holding]) -> Played:
-        def prepare(state: Any) -> None:
+        def prepare(state: State) -> None:
             self.blanker.follow(state, blank, self.watcher.held)
 
         return play(self.game, seating, number, self.watcher, prepare=prepare, thinking=lambda: self.blanker)
@@ -142,7 +142,7 @@ class _Table:
             tally.counts.update({("met", arm, name) for name, _ in met})
             tally.counts.update({("worked", arm, name) for name, _ in met & working})
             tally.counts.update({("used", arm, name) for name in self.watcher.used})
-            tally.counts.update({("chosen", arm, name) for name in self.watcher.chosen})
+            tally.counts.update({("played", arm, name) for name, _ in self.watcher.played & working})
             if played.status != "finished" or not any(name in self.cards for name, _ in met):
                 break  # the other game would be no use, or just the same
         measures.note_status(tally, number, played, arm)
@@ -153,8 +153,8 @@ class _Table:
 
 def _note_pair(tally: Tally, arm: str, games: list[tuple[Played, set[Holding]]], works: set[Holding]) -> None:
     (first, met), (second, met_again) = games
-    leads = [measures.leads(played.state.scores) for played in (first, second)]
-    wins = [measures.shares(played.state) for played in (first, second)]
+    leads = [measures.leads(played.scores) for played in (first, second)]
+    wins = [measures.shares(played) for played in (first, second)]
     for lead in (*leads[0], *leads[1]):
         tally.add(("lead", arm), lead, 1)
     totals: dict[str, list[int]] = {}
@@ -195,9 +195,9 @@ class _Judge:
     def _why_dead(self, name: str) -> str:
         if name in self.active and not self.count("used", name) and self.count("worked", name) >= _ENOUGH:
             return "its abilities never applied"
-        if not any(self.count(what, name) for what in ("used", "chosen")):
+        if not any(self.count(what, name) for what in ("used", "played")):
             peers = [other for other, kind in self.kinds.items() if kind == self.kinds[name] and other != name]
-            for what, why in (("met", "no player ever had it"), ("chosen", "no player ever chose it")):
+            for what, why in (("met", "no player ever had it"), ("played", "no player ever took an action with it")):
                 counts = [self.count(what, peer) for peer in peers]
                 if not self.count(what, name) and counts and median(counts) >= _ENOUGH:
                     return why

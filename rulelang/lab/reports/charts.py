@@ -69,7 +69,7 @@ def _rows(axes: Any, labels: Sequence[str], axis: str) -> None:
 
 
 def _ranges(axes: Any, chart: Ranges) -> None:
-    _rows(axes, chart.labels, chart.axis)
+    _rows(axes, chart.labels, chart.axis + ", %" * chart.percent)
     scale = 100 if chart.percent else 1
     for at, value in enumerate(chart.values):
         colour = _TONES[chart.tones[at]]

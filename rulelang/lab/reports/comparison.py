@@ -99,7 +99,7 @@ def describe_comparison(data: Data) -> Document:
     actions.sort(key=lambda effect: (not effect["significant"], -abs(effect["estimate"])))
     sections = [
         *_table("A game", [effect for effect in effects if effect["of"] == "game"]),
-        *_table("Win rates", [e for e in of_players if e["is_rate"]], "change, in percentage points", 16),
+        *_table("Win rates", [e for e in of_players if e["is_rate"]], "change in win rate", 16),
         *_table(
             "Leads over the best rival", leads, "change in lead", None if any(e["significant"] for e in leads) else 0
         ),

@@ -20,11 +20,11 @@ def as_csv(data: Mapping[str, Any]) -> str:
         rows = [{"table": table, **row} for table in _PROFILED for row in data[table]]
     else:
         rows = list(_simulated(data))
-    rows = [{**row, "partial": data["partial"]} for row in rows]
     out = io.StringIO()
-    writer = csv.DictWriter(out, list({column: None for row in rows for column in row}) or ["name"])
+    writer = csv.DictWriter(out, [*{column: None for row in rows for column in row}, "partial"])
     writer.writeheader()
-    writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
+    for row in rows:
+        writer.writerow({column: _cell(value) for column, value in (row | {"partial": data["partial"]}).items()})
     text = out.getvalue()
     return text if text.isascii() else "\ufeff" + text  # Excel takes UTF-8 only with the mark
 

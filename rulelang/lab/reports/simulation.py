@@ -91,6 +91,14 @@ def _usage(data: Data) -> Iterator[Section]:
         top = actions[:15]
         chart = Bars([name for name, _ in top], [a["uses"]["estimate"] for _, a in top], "uses in a game")
         yield Section("Actions", (), ("action", "a game", "95% interval", "games offered"), rows, [chart], 8)
+    never = data["never_used"]
+    named = [
+        name + " (never offered)" * (not data["actions"][name]["offered"]["estimate"]) for name in never["actions"]
+    ]
+    text = [
+        f"{sort}: {layout.some(names)}." for sort, names in (("Actions", named), ("Cards", never["cards"])) if names
+    ]
+    yield Section("Never used", text or ["Every action and card was used."])
     if cards := sorted(data["cards"].items(), key=lambda card: (-(card[1]["used"] or 0), -card[1]["chosen"])):
         lines = [
             (
@@ -104,11 +112,3 @@ def _usage(data: Data) -> Iterator[Section]:
         ]
         text = ["Chosen: times a game that a move named it. Used: turns a game in which an ability of it applied."]
         yield Section("Cards", text, ("card", "kind", "games held", "chosen", "used"), lines, (), 5, (0, 1))
-    never = data["never_used"]
-    named = [
-        name + " (never offered)" * (not data["actions"][name]["offered"]["estimate"]) for name in never["actions"]
-    ]
-    text = [
-        f"{sort}: {layout.some(names)}." for sort, names in (("Actions", named), ("Cards", never["cards"])) if names
-    ]
-    yield Section("Never used", text or ["Every action and card was used."])

@@ -1,0 +1,95 @@
+import pytest
+
+WORTH_30 = {
+    "a number": "points: 32",
+    "a named ability": "Gift 30",
+    "a hook": "after turn if turn_number is 8: me.coins += 30",
+    "a modifier": "modify cash(me) + 30",
+    "its own value": "value bonus(this) = 30",
+    "its own rule": "rule arrive(this, who): who.coins += 30",
+    "a keyword": 'Rare\nability Rare of Ware: "Rare."\nafter buy(ware) by who if ware has Rare: who.coins += 30',
+    "a number on one side": 'points: 32\n    side "Crown, turned":\n        points: 2',
+    "a ban": "cannot fine(me)\nrule fine(who: Player): who.coins -= 30\n"
+    "after turn if turn_number is 8:\n    for who in players: fine(who)",
+}
+
+
+@pytest.mark.parametrize("lines", WORTH_30.values(), ids=WORTH_30)
+def test_worth_is_measured_however_the_card_is_written(lab, lines):
+    crown = lab.effects("balance", "--with", lab.variant(f'Ware "Crown":\n    {lines}'), "--card", "Crown")["Crown"]
+    assert (crown["estimate"], crown["low"], crown["high"], crown["verdict"]) == (30, 30, 30, "too strong")
+
+
+def test_a_cards_action_is_blanked(lab):
+    lines = 'Ware "Crown":\n    copies: 4\n    action tax in shopping: me.coins += 30'
+    assert lab.effects("balance", "--with", lab.variant(lines), "--card", "Crown")["Crown"]["low"] > 5
+
+
+def test_planted_faults_are_flagged_and_no_others(lab):
+    planted = lab.variant(
+        'Ware "Crown":\n    copies: 2\n    Gift 12\n'
+        'Ware "Curse":\n    copies: 2\n    points: -14\n'
+        'Ware "Idol":\n    copies: 2\n    after buy(this) if rounds > 9: me.coins += 50\n'
+        'Ware "Relic":\n    home: box'
+    )
+    effects = lab.effects("balance", "--with", planted, "--games", 200)
+    verdicts = {name: effect["verdict"] for name, effect in effects.items() if effect["verdict"] != "no sign"}
+    assert verdicts == {
+        "Crown": "too strong",
+        "Curse": "too weak",
+        "Idol": "dead",
+        "Relic": "dead",
+        "Pot": "plain",
+        "Rug": "plain",
+    }
+    assert next(iter(effects)) == "Crown"
+
+
+def test_a_card_that_only_winners_buy_is_not_called_strong(lab):
+    trophy = lab.variant(
+        'set head_start = 100\nWare "Trophy":\n    copies: 3\n    Gift 0\n'
+        'change buy: require proud: ware is not "Trophy" or me.coins > 50\n'
+        "change beg: no longer require nothing_to_buy"
+    )
+    effect = lab.effects("balance", "--with", trophy, "--card", "Trophy")["Trophy"]
+    assert effect["games"] > 10
+    assert (effect["estimate"], effect["verdict"]) == (0, "no sign")
+
+
+def test_bots_that_disagree_are_told_apart(lab):
+    trap = lab.variant(
+        'Ware "Trap":\n    copies: 4\n    after buy(this):\n        may "open it": me.coins -= 40\n'
+        "        otherwise: me.coins += 15"
+    )
+    arguments = "balance", "--with", trap, "--card", "Trap", "--seats", "greedy"
+    effect = lab.effects(*arguments)["Trap"]
+    assert (effect["verdict"], effect["second_bot"]["verdict"]) == ("too strong", "too weak")
+    assert effect["second_bot"]["differs"]
+    assert "The bots differ on Trap" in lab.call(*arguments).stdout
+
+
+def test_what_the_game_cannot_run_without_is_left_alone(lab):
+    lines = 'change Ware: parts = 0\nWare "Crown":\n    copies: 6\n    parts: 1\n    Gift 30\n'
+    lines += 'after buy(ware) if ware is "Crown": say "{10 / ware.parts}"\n'
+    lines += 'after buy(ware) by who if ware is "Crown": who.coins += 0 / ware.parts'
+    data = lab.data("balance", "--with", lab.variant(lines), "--card", "Crown")
+    assert (data["not_blanked"], data["errors"], data["effects"][0]["verdict"]) == (["parts"], 0, "too strong")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "game", "message"),
+    [
+        (["--card", "Bel"], "bazaar.rules", "did you mean `Bell`"),
+        (["--kind", "Wares"], "bazaar.rules", "did you mean `Ware`"),
+        (["--second-bot", "nobody"], "bazaar.rules", "there is no bot"),
+        ([], "pig", "has no cards"),
+    ],
+)
+def test_wrong_calls(lab, arguments, game, message):
+    result = lab.call("balance", *arguments, game=game)
+    assert result.exit_code == 2 and message in result.stderr
+
+
+def test_a_card_that_cannot_be_played_is_dead_though_its_blank_can(lab):
+    hermit = lab.variant('Ware "Hermit":\n    cannot buy(this)')
+    assert lab.effects("balance", "--with", hermit)["Hermit"]["why"] == "no player ever took an action with it"
