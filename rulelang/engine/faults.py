@@ -12,7 +12,7 @@ from rulelang.model import slots
 from rulelang.model.ir import Proc
 from rulelang.model.operations import Fault
 from rulelang.model.program import FIRST_PROC, Entry
-from rulelang.model.table import Face, Thing
+from rulelang.model.table import Sided, Thing
 
 if TYPE_CHECKING:
     from rulelang.engine.machine import Machine
@@ -53,7 +53,7 @@ def _message(s: Machine, error: BaseException) -> tuple[str, str]:
             f"this needs `{name}` of none" if name else "this uses something that is none",
             "test `is not none` first",
         )
-    if not isinstance(error.obj, Thing | Face):
+    if not isinstance(error.obj, Thing | Sided):
         raise error
     return (
         f"this needs {f'`{name}`' if name else 'a field'} of something that has none",

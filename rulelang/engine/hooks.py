@@ -24,8 +24,7 @@ _stage = attrgetter("hook.stage")
 
 
 def holder(v: list[Any], entry: Entry) -> Thing | None:
-    this = entry.this
-    return entry.player or (v[this.owner] if this and this.is_piece else None)
+    return v[entry.owner] if entry.owner else entry.player  # type: ignore[no-any-return]
 
 
 def _own(v: list[Any], point: Point, args: Args) -> Entries:
@@ -136,8 +135,10 @@ def forbidding(s: Machine, point: Point, args: Args, unknown: int | None = None)
 
 def granted(s: Machine, point: Point, player: Thing, moves: list[Move]) -> None:
     """Lists the actions that cards and effects give a player."""
-    for entry in s.v[point.slot]:
-        if holder(s.v, entry) in (player, None) and (not entry.guards or awake(s, entry)):
+    v = s.v
+    for entry in v[point.slot]:
+        whose = v[entry.owner] if entry.owner else entry.player
+        if (whose is player or whose is None) and (not entry.guards or awake(s, entry)):
             s.fns[entry.hook.action.listing.index](s, player, entry, moves)
 
 

@@ -23,6 +23,7 @@ class Graph:
             around.setdefault(b, []).append(a)
         self._around = {space: tuple(sorted(near, key=lambda s: s.id)) for space, near in around.items()}
         self._searches: dict[tuple[Thing, Spaces], dict[Thing, tuple[int, Thing]]] = {}
+        self._routes: dict[tuple[Thing, Thing], Spaces] = {}
         self._reaches: dict[tuple[Thing, int, Spaces], Spaces] = {}
 
     def neighbours(self, space: Thing) -> Spaces:
@@ -44,14 +45,18 @@ class Graph:
             if len(self._searches) * len(self._around) > _MOST_KEPT * 50:
                 self._searches.clear()
                 self._reaches.clear()
+                self._routes.clear()
             self._searches[start, stops] = found
         return found
 
     def distance(self, start: Thing, goal: Thing) -> int:
-        found = self._search(start, ()).get(_there(goal))
-        return found[0] if found else NO_WAY
+        found = self._search(start, ()).get(goal)
+        return found[0] if found else _there(goal) and NO_WAY
 
     def reach(self, start: Thing, steps: int, stops: Spaces) -> Spaces:
+        if stops:  # only those on the way matter, which leaves few cases to keep
+            free = self._search(start, ())
+            stops = tuple([stop for stop in stops if stop in free and 0 < free[stop][0] < steps])
         found = self._reaches.get((start, steps, stops))
         if found is None:
             found = tuple([space for space, (far, _) in self._search(start, stops).items() if far <= steps])
@@ -59,6 +64,15 @@ class Graph:
         return found
 
     def route(self, start: Thing, goal: Thing, stops: Spaces) -> Spaces:
+        way = self._routes.get((start, goal))
+        if way is None:
+            way = self._routes[start, goal] = self._route(start, goal, ())
+        for space in way[:-1]:
+            if space in stops:
+                return self._route(start, goal, stops)
+        return way
+
+    def _route(self, start: Thing, goal: Thing, stops: Spaces) -> Spaces:
         found = self._search(start, stops)
         way = []
         while _there(goal) in found and goal is not start:

@@ -35,15 +35,15 @@ def signature(s: Machine, piece: Any, bit: int, depth: int = 0) -> Any:
 
 
 def label(s: Machine, value: Any, bit: int) -> str:
-    def name(thing: Thing) -> str:
-        v = s.v
-        if not thing.is_piece or v[thing.known] & bit:
-            return str(v[thing.side].name)
-        zone = v[thing.at]
-        back = f" ({thing.face.back})" if thing.face.back and len({p.face.back for p in v[zone.slot]}) > 1 else ""
-        return f"{zone.name} card {v[zone.slot].index(thing) + 1}{back}"
-
-    return spell(value, name)
+    if not isinstance(value, Thing):
+        return spell(value, lambda thing: label(s, thing, bit))
+    v = s.v
+    if not value.is_piece or v[value.known] & bit:
+        name: str = v[value.side].name
+        return name
+    zone = v[value.at]
+    back = f" ({value.face.back})" if value.face.back and len({p.face.back for p in v[zone.slot]}) > 1 else ""
+    return f"{zone.name} card {v[zone.slot].index(value) + 1}{back}"
 
 
 def _traits(s: Machine, piece: Thing, bit: int) -> dict[str, str]:
@@ -93,13 +93,13 @@ def tidy(s: Machine, player: Thing, moves: Sequence[Move], relabel: bool) -> lis
             return [*distinct]
         distinct.clear()
     for move in moves:
-        distinct.setdefault(_meaning(s, move, bit), move)
+        distinct.setdefault(_meaning(s, move, bit) if move._args or move._entry else move._verb, move)
     kept = list(distinct.values())
     named: dict[tuple[Verb, str], dict[Thing, None]] = {}
     hidden: dict[Move, list[tuple[int, int]]] = {}
     for move in kept:
         for arg in (*move._args, move._entry and move._entry.this):
-            if isinstance(arg, Thing) and arg.is_piece and arg.has_twins and v[arg.known] & bit:
+            if getattr(arg, "has_twins", False) and v[arg.known] & bit:
                 named.setdefault((move._verb, v[arg.side].name), {})[arg] = None
     labels = {
         (verb, p): text
@@ -110,15 +110,21 @@ def tidy(s: Machine, player: Thing, moves: Sequence[Move], relabel: bool) -> lis
     result = []
     for move in kept:
         verb, entry = move._verb, move._entry
-        texts = [labels.get((verb, arg)) or label(s, arg, bit) for arg in move._args]
+        if entry is None and not move._args:
+            result.append(move)
+            continue
+        texts, places = [], []
+        for arg in move._args:
+            texts.append((labels and labels.get((verb, arg))) or label(s, arg, bit))
+            if getattr(arg, "is_piece", False) and not v[arg.known] & bit:
+                places.append((v[arg.at].slot, v[v[arg.at].slot].index(arg)))
         card = (labels.get((verb, entry.this)) or label(s, entry.this, bit)) if entry and entry.this else ""
-        result.append(verb.move(entry, move._args, texts, card))
-        unseen = [arg for arg in move._args if isinstance(arg, Thing) and arg.is_piece and not v[arg.known] & bit]
-        if unseen:
-            hidden[result[-1]] = [(v[piece.at].slot, v[v[piece.at].slot].index(piece)) for piece in unseen]
+        result.append(verb.labelled(entry, move._args, texts, card))
+        if places:
+            hidden[result[-1]] = places
     if hidden:  # the order in which they were listed may follow what they are
         result.sort(key=lambda move: hidden.get(move, []))
-    return _numbered(result)
+    return result if len({*result}) == len(result) else _numbered(result)
 
 
 def _numbered(moves: list[Move]) -> list[Move]:

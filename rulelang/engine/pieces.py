@@ -32,10 +32,8 @@ def deactivate(v: list[Any], entry: Entry) -> None:
 def working(v: list[Any], piece: Thing) -> tuple[Entry, ...]:
     """The hooks that belong in the index while the piece is as it is."""
     by_zone = piece.hooks.get(v[piece.side])
-    owner = v[piece.owner]
-    if not by_zone or (owner and owner not in v[slots.PLAYERS]):
-        return ()
-    return by_zone.get(v[piece.at].definition, ())
+    found = by_zone and by_zone.get(v[piece.at].definition)
+    return found if found and (v[piece.owner] in v[slots.PLAYERS] or not v[piece.owner]) else ()
 
 
 def reindex(v: list[Any], before: tuple[Entry, ...], after: tuple[Entry, ...]) -> None:
@@ -71,35 +69,28 @@ def _enter(s: Machine, pieces: tuple[Thing, ...], origin: Zone, zone: Zone) -> N
         for piece in pieces:
             on_top = EVERY_SEAT if zone.shows_top and v[zone.slot][0] is piece else 0
             log(s, "move", EVERY_SEAT, Seen(piece, v[piece.side], v[piece.known] | mask | on_top), origin, zone)
-    hooked = []
-    owners = [v[piece.owner] for piece in pieces] if zone.passes_secrets else None
-    if origin.awakens or zone.awakens:
+    hides = mask != EVERY_SEAT
+    if origin.awakens or zone.awakens or zone.passes_secrets or not player:
         for piece in pieces:
-            if piece.hooks:
-                hooked.append((piece, working(v, piece)))
-    if mask != EVERY_SEAT:
-        for piece in pieces:
-            if v[piece.known] == EVERY_SEAT:
+            before, owner = piece.hooks and working(v, piece), v[piece.owner]
+            v[piece.at] = zone
+            if hides and v[piece.known] == EVERY_SEAT:
                 v[piece.pool] = player or zone
-    if player and mask:
-        for piece in pieces:
-            v[piece.at] = zone
-            v[piece.known] = mask
-            v[piece.owner] = player
-    else:
-        for piece in pieces:
-            v[piece.at] = zone
             if mask:
                 v[piece.known] = mask
-            if player or (zone.disowns and (zone is piece.home or zone.definition.span is None)):
+            if player is not owner and (player or (zone.disowns and (zone is piece.home or not zone.definition.span))):
                 v[piece.owner] = player
-    for piece, before in hooked:
-        if (after := working(v, piece)) != before:
-            reindex(v, before, after)
-    if owners:
-        for piece, owner in zip(pieces, owners, strict=True):
-            if v[piece.owner] is not owner:
-                _show_to_owner(v, piece)
+                if piece.zones:
+                    _show_to_owner(v, piece)
+            if piece.hooks and (after := working(v, piece)) != before:
+                reindex(v, before or (), after)
+    else:
+        for piece in pieces:
+            if hides and v[piece.known] == EVERY_SEAT:
+                v[piece.pool] = player
+            v[piece.at] = zone
+            v[piece.known] = mask or v[piece.known]
+            v[piece.owner] = player
     if origin.shows_top:
         show_top(v, origin)
     if zone.shows_top:
@@ -129,6 +120,9 @@ def move_all(s: Machine, pieces: tuple[Thing, ...], zone: Zone, top: bool) -> No
     if not pieces:
         return
     v, count = s.v, len(pieces)
+    if count == 1:
+        move(s, pieces[0], zone, top)
+        return
     origin = v[pieces[0].at] if pieces[0] else zone
     held = v[origin.slot]
     if not top and origin is not zone and zone.accepts.issuperset(pieces):
@@ -161,12 +155,20 @@ def stocked(s: Machine, count: int, zone: Zone) -> tuple[Thing, ...]:
 
 
 def draw(s: Machine, count: int, origin: Zone, zone: Zone, top: bool) -> None:
-    held = s.v[origin.slot]
-    move_all(s, held[:count] if 0 <= count <= len(held) else stocked(s, count, origin), zone, top)
+    v = s.v
+    held = v[origin.slot]
+    if not 0 < count <= len(held):
+        move_all(s, stocked(s, count, origin), zone, top)
+    elif top or origin is zone or not zone.accepts.issuperset(held[:count]):
+        move_all(s, held[:count], zone, top)
+    else:
+        pieces, v[origin.slot] = held[:count], held[count:]
+        v[zone.slot] += pieces
+        _enter(s, pieces, origin, zone)
 
 
 def _forget(v: list[Any], pieces: Iterable[Thing], zone: Zone) -> None:
-    mask = sight(v, zone)
+    mask = zone.mask or sight(v, zone)
     for piece in pieces:
         v[piece.known] = mask
 
@@ -178,16 +180,18 @@ def shuffle(s: Machine, zone: Zone) -> None:
     _forget(v, v[zone.slot], zone)
     if zone.shows_top:
         show_top(v, zone)
-    log(s, "shuffle", EVERY_SEAT, zone)
+    if s.events is not None:
+        log(s, "shuffle", EVERY_SEAT, zone)
 
 
 def reveal(s: Machine, pieces: tuple[Thing, ...], audience: tuple[Thing, ...] | None) -> None:
-    v, mask = s.v, mask_of(audience)
-    news = tuple([piece for piece in pieces if piece and v[piece.known] & mask != mask])
-    for piece in news:
-        v[piece.known] |= mask
-    if news and s.events is not None:
-        log(s, "reveal", mask, frozen(v, news))
+    v, mask, news = s.v, EVERY_SEAT if audience is None else mask_of(audience), []
+    for piece in pieces:
+        if piece and v[piece.known] & mask != mask:
+            v[piece.known] |= mask
+            news.append(piece)
+    if s.events is not None and news:
+        log(s, "reveal", mask, frozen(v, tuple(news)))
 
 
 def conceal(s: Machine, pieces: tuple[Thing, ...]) -> None:

@@ -28,7 +28,12 @@ def next_turn(s: Machine, first: Thing, passed: int, once: bool) -> int:
     v = s.v
     seats = v[EVERYONE]
     count = len(seats)
-    if passed % count and seats is v[PLAYERS] and not (v[EXTRA_TURNS] or v[SKIPPED_TURNS] or v[LASTING]):
+    if seats is v[PLAYERS] and not (v[EXTRA_TURNS] or v[SKIPPED_TURNS] or v[LASTING] or s.seek_player):
+        if not passed % count:
+            if once and passed:
+                v[IN_EXTRA_TURN] = False
+                return -1
+            v[ROUND] += 1
         v[CURRENT], v[IN_EXTRA_TURN] = seats[(first.ordinal + passed) % count], False
         v[TURN] += 1
         return passed + 1
@@ -90,9 +95,10 @@ def eliminate(s: Machine, player: Thing) -> None:
     v = s.v
     v[ASKABLE] &= ~player.bit
     if player in v[PLAYERS]:
-        for piece in s.program.things:
-            if piece.hooks and v[piece.owner] is player:
+        for piece in s.program.hooked:
+            if v[piece.owner] is player:
                 for entry in working(v, piece):
                     deactivate(v, entry)
-        v[PLAYERS] = tuple([other for other in v[PLAYERS] if other is not player])
+        at = v[PLAYERS].index(player)
+        v[PLAYERS] = v[PLAYERS][:at] + v[PLAYERS][at + 1 :]
         log(s, "eliminate", EVERY_SEAT, player)

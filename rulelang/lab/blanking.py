@@ -149,7 +149,7 @@ class Blanker:
                 piece.__class__ = blankable
         for face, fields in readers.items():
             if sided := {field.attribute: _of(copies[0], read) for field, read in fields.items() if field.sided}:
-                face.__class__ = type("Face", (Face,), sided)
+                face.sided.__class__ = type("Sided", (type(face.sided),), {"__slots__": (), **sided})
 
 
 def _of(piece: Thing, read: Callable[[Thing], int]) -> property:

@@ -18,4 +18,5 @@ def lower(program: Program) -> Game:
     """Finishes the program in place, so a program is lowered once."""
     weave(program)
     layout = Layout(program)
-    return Game(program, layout.table, functools.partial(LazyBuild, program, analyse(program)))
+    analysis = functools.cache(functools.partial(analyse, program))
+    return Game(program, layout.table, lambda purpose: LazyBuild(program, analysis(), purpose))

@@ -47,7 +47,10 @@ class Target:
         if value is None or type(value) in (bool, int) or (type(value) is tuple and not value):
             return f"({value!r})" if type(value) is int and value < 0 else repr(value)
         if id(value) not in self.constants:
-            name = self.constants[id(value)] = f"k{len(self.constants)}"
+            count = len(self.constants)
+            name = self.constants[id(value)] = f"k{count}"
+            if name not in self.names:  # Python forgets how to find all its globals quickly whenever one is added
+                self.names |= dict.fromkeys(f"k{at}" for at in range(count, 4 * count + len(self.program.procs)))
             self.names[name] = value
         return self.constants[id(value)]
 
@@ -122,6 +125,8 @@ class Emitter:
         self.span = proc.span
         self.inside: Inside = ()
         self.indent = 1
+        self.sure: frozenset[str] = frozenset()
+        """The kept results that have been worked out on every way to this line."""
         self.names: dict[ir.Var, str] = {}
         self.registers = self.most_registers = self.temporaries = 0
 
@@ -133,8 +138,9 @@ class Emitter:
     def under(self, head: str) -> Iterator[None]:
         self.line(head)
         self.indent += 1
-        count = len(self.lines)
+        count, sure = len(self.lines), self.sure
         yield
+        self.sure = sure
         if len(self.lines) == count:
             self.line("pass")
         self.indent -= 1
@@ -145,7 +151,9 @@ class Emitter:
         start = len(self.lines)
         taken: list[tuple[str, tuple[Span, Inside]]] = []
         self.indent += 1
+        sure = self.sure
         yield taken
+        self.sure = sure
         self.indent -= 1
         taken += zip(self.lines[start:], self.origins[start:], strict=True)
         del self.lines[start:], self.origins[start:]

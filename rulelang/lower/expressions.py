@@ -191,7 +191,7 @@ class ExpressionWriter(Emitter, ABC):
         if field.changes:
             return f"v[{thing}.{field.attribute}" + (f" + {key[0]}.ordinal]" if key else "]")
         sided = field.sided and self.target.is_sided(node.thing.type, field)
-        return f"v[{thing}.side].{field.attribute}" if sided else f"{thing}.{field.attribute}"
+        return f"v[{thing}.side].sided.{field.attribute}" if sided else f"{thing}.{field.attribute}"
 
     def _is(self, node: ir.Is) -> str:
         things, steady = self.target.members(node.what)
@@ -295,11 +295,14 @@ class ExpressionWriter(Emitter, ABC):
             reading.known[key] = self.temporary()
             self.lines[reading.line] += f"; {reading.known[key]} = None"
         name, readings = reading.known[key], self.readings
+        if name in self.sure:
+            return name
         self.readings = [evolve(each, repeats=False) for each in readings]
         self.opened.append(node)
         with self.under(f"if {name} is None:"):
             self.line(f"{name} = {self.value(node)}")
         self.opened.pop()
+        self.sure |= {name}
         self.readings = readings
         return name
 

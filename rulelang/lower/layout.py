@@ -11,7 +11,7 @@ from rulelang.engine.maps import Graph
 from rulelang.model import slots
 from rulelang.model import types as ty
 from rulelang.model.program import Entry, Point, Program
-from rulelang.model.table import Face, Thing
+from rulelang.model.table import Face, Sided, Thing
 
 
 def holds_pieces(type_: ty.Type) -> bool:
@@ -47,7 +47,8 @@ class Layout:
             pieces.activate(self.start, Entry(hook))
         for thing in program.things:
             self._hooks(thing)
-        live = {zone for thing in program.things for by_zone in thing.hooks.values() for zone in by_zone}
+        program.hooked = [thing for thing in program.things if thing.hooks]
+        live = {zone for thing in program.hooked for by_zone in thing.hooks.values() for zone in by_zone}
         for zone in program.all_zones:
             zone.awakens = zone.definition in live
         for point in self.points:
@@ -78,10 +79,14 @@ class Layout:
                 for field in face.values.keys() | side.values.keys():
                     if field not in face.values or field not in side.values or face.values[field] != side.values[field]:
                         field.sided = True
-        for face in {face: None for thing in self.program.things for face in thing.faces}:
+        faces = {face: None for thing in self.program.things for face in thing.faces}
+        attributes = {field.attribute: None for face in faces for field in face.values if field.sided}
+        sided = type("Sided", (Sided,), {"__slots__": tuple(attributes)})
+        for face in faces:
+            face.sided = sided()
             for field, value in face.values.items():
                 if field.sided:
-                    setattr(face, field.attribute, value)
+                    setattr(face.sided, field.attribute, value)
             face.changing = tuple((field, value) for field, value in face.values.items() if field.changes)
 
     def _thing(self, thing: Thing) -> None:

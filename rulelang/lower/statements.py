@@ -9,6 +9,7 @@ from rulelang.diagnostics import Span
 from rulelang.engine.options import MANY_NUMBERS
 from rulelang.lower.emitter import Target
 from rulelang.lower.expressions import ExpressionWriter
+from rulelang.lower.peephole import shortened
 from rulelang.lower.shortcuts import Shortcuts
 from rulelang.model import ir, slots
 
@@ -80,17 +81,7 @@ class FunctionWriter(ExpressionWriter):
         self._return("None")
         self._number_parts()
         self._head()
-        self._drop_passes()
-
-    def _drop_passes(self) -> None:
-        """Those that only kept a place for names that turned out not to be needed."""
-        lines = [*self.lines, ""]
-        kept = [
-            at
-            for at, line in enumerate(self.lines)
-            if line.lstrip() != "pass" or not lines[at + 1].startswith(line.removesuffix("pass"))
-        ]
-        self.lines, self.origins = [lines[at] for at in kept], [self.origins[at] for at in kept]
+        self.lines, self.origins = shortened(self.lines, self.origins)
 
     def _number_parts(self) -> None:
         """In the order written, and in bunches, so that a position is found without trying each."""

@@ -12,6 +12,7 @@ from rulelang import limits
 from rulelang.model.table import Thing, Zone
 
 Values = tuple[Any, ...]
+_FEW = 20
 
 
 class Fault(Exception):
@@ -99,6 +100,8 @@ def item(values: Values, position: int) -> Any:
 
 
 def joined(lists: Sequence[Values]) -> Values:
+    if len(lists) <= _FEW and len(whole := sum(lists, ())) <= limits.LIST_LENGTH:
+        return whole
     _sized(sum(map(len, lists)))
     return tuple(itertools.chain.from_iterable(lists))
 

@@ -155,7 +155,7 @@ class Hook:
 class Entry:
     """A hook as it belongs to one piece, to the game or to one lasting effect."""
 
-    __slots__ = ("env", "face", "guards", "hook", "player", "this")
+    __slots__ = ("env", "face", "guards", "hook", "owner", "player", "this")
 
     def __init__(
         self,
@@ -175,6 +175,8 @@ class Entry:
         """The functions of `this` that must hold for it to work."""
         self.player = player
         """Whose lasting hook it is."""
+        self.owner = this.owner if this and this.is_piece and not player else 0
+        """Or else the slot that says whose it is."""
 
 
 @frozen(eq=False)
@@ -317,6 +319,8 @@ class Program:
     """For each `such that`: the names that it reads, the set's name and the condition."""
     settle: Proc | None = None
     end_pending: Proc | None = None
+    hooked: list[Thing] = Factory(list)
+    """The pieces with hooks that work in some zone."""
     used_slots: list[int] = Factory(list)
     """Where the uses of limits are counted."""
     reference_slots: list[int] = Factory(list)

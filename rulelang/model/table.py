@@ -76,9 +76,9 @@ class Zone:
         return self.name
 
 
-@define(eq=False, repr=False, slots=False)
+@define(eq=False, repr=False)
 class Face:
-    """A card's design, or one of its sides. It has an attribute for each field that is sided."""
+    """A card's design, or one of its sides."""
 
     name: str
     kind: Kind
@@ -104,9 +104,17 @@ class Face:
     """The things that have this face, in front or as a side."""
     changing: tuple[tuple[Field, Any], ...] = ()
     """Those of `values` that some rule sets."""
+    sided: Any = None
+    """Those of `values` that are sided, as attributes."""
 
     def __repr__(self) -> str:
         return self.name
+
+
+class Sided:
+    """Each game subclasses it, with an attribute for each field that is sided."""
+
+    __slots__ = ()
 
 
 class Thing:

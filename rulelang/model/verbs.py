@@ -34,7 +34,7 @@ class Move(str):
 class Verb(dict[Any, Move]):
     """The moves of one action or option, by argument; or by (entry, *arguments) unless it takes exactly one."""
 
-    __slots__ = ("action", "code", "public", "role", "single", "text")
+    __slots__ = ("action", "code", "public", "relabelled", "role", "single", "text")
     __hash__ = object.__hash__  # type: ignore[assignment]
     __eq__ = object.__eq__
     __ne__ = object.__ne__
@@ -43,6 +43,7 @@ class Verb(dict[Any, Move]):
         self, text: str, role: Role, action: Routine | None = None, code: int = -1, single: bool = False
     ) -> None:
         self.text, self.role, self.action, self.code, self.single = text, role, action, code, single
+        self.relabelled: dict[tuple[Any, ...], Move] = {}
         self.public = ""
         """An option's text for the other seats, if it names a piece that they do not all know."""
 
@@ -53,6 +54,15 @@ class Verb(dict[Any, Move]):
         card = entry.face.name if entry and entry.face else ""
         move = self[key] = self.move(entry, args, [spell(arg) for arg in args], card)
         return move
+
+    def labelled(self, entry: Entry | None, args: tuple[Any, ...], labels: list[str], card: str) -> Move:
+        """As `move`, made once."""
+        key = (entry, args, card, *labels)
+        if key not in self.relabelled:
+            if len(self.relabelled) > _MOST_KEPT // 10:
+                self.relabelled.clear()
+            self.relabelled[key] = self.move(entry, args, labels, card)
+        return self.relabelled[key]
 
     def move(
         self, entry: Entry | None, args: tuple[Any, ...], labels: list[str], card: str = "", tail: str = ""
