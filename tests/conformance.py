@@ -58,7 +58,12 @@ def check_resample(state, seat, rng):
     assert shown_to(other, seat) == shown
     assert other.actor == state.actor
     assert pieces(other) == pieces(state) and not misplaced(other)
-    play_on(other, rng, 6)
+    told, seed = other.clone(), rng.random()
+    told.build, told.events = state.game.build("log"), []  # this build takes no shortcuts
+    told.fns = told.build.functions
+    for each in (other, told):
+        play_on(each, random.Random(seed), 6)
+    assert situation(other) == situation(told) and other.scores == told.scores
     assert not misplaced(other)
     assert state.v == before
 

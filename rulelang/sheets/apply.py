@@ -131,6 +131,9 @@ class _Merge:
         kind, front = self._kind(row), self._front(row)
         if design is None:
             kind = kind or t.Name(cell.span, tab_kind or (front.kind if front else self._only_kind(cell)))
+            if len(row.cells) > 1 and not any(row.get(column) for column in row.cells if column != "name"):
+                hint = "if it is a heading or a note, clear it; for a card, give its kind or copies"
+                self.report.append(cell.warning("this row has only a name, and adds a blank card", hint))
             text = t.Text(cell.span, (name,))
             node = t.Side(cell.span, kind, text, ()) if front else t.Card(cell.span, kind, (text,), None, ())
             return self.deck.add(name, node, front)

@@ -3,7 +3,7 @@
 - A `rules` fence is a whole file, which must load and pass its scenarios.
 - A fence with `title="NAME"` is saved under that name for the commands after it.
 - In a `console` fence each `$ rulelang ...` line must succeed, or fail if it ends with `# fails`. Commands that measure
-  play only a few games, and those that would wait for ever are only parsed.
+  play only two games, at random unless they name bots. Those that would wait for ever are only parsed.
 - A `python` fence is run, with the names that the page's earlier ones left.
 """
 
@@ -26,7 +26,7 @@ from rulelang.testing import suite
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^( *)(`{3,})(\w*)(?: title=\"(.+?)\")? *\n(.*?)^\1\2 *$", re.MULTILINE | re.DOTALL)
-FEW_GAMES = ["--games", "4", "--jobs", "1"]
+FEW_GAMES = ["--games", "2", "--jobs", "1"]
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -53,7 +53,7 @@ def run_command(line):
         cli.get_command(click.Context(cli), name).make_context(name, arguments[1:]).close()
         return
     if name in SECTIONS["Measure"]:
-        arguments += FEW_GAMES
+        arguments += FEW_GAMES + ["--seats", "random"] * ("--seats" not in arguments)
     result = CliRunner().invoke(cli, arguments, input="quit\n", prog_name="rulelang", catch_exceptions=False)
     assert bool(result.exit_code) == fails, f"`{line}` gave the status {result.exit_code}:\n{result.output[-2000:]}"
     if words[end : end + 1] == [">"]:

@@ -6,11 +6,13 @@ game "Generated":
 enum Suit: sun, moon, star
 die d4: 0, 1, 2, 3
 tally = 0
+alarms = 0
 favourite: Card
 kind Card:
     power = 1
     suit: Suit
     marks = 0
+    noted = 0
     home = deck
     zone load of Card, seen by {load}
     rule resolve(this, who: Player): who.coins += power
@@ -27,7 +29,7 @@ player:
 rule pay(who: Player, amount: Number):
     require enough: who.coins >= amount
     who.coins -= amount
-value score(who: Player) = who.coins + total might of who.camp
+value score(who: Player) = who.coins + alarms + total might of who.camp
 value might(card: Card) = card.power + card.marks
 value price(who: Player, n: Number) = n + who.seat
 display Player:
@@ -61,6 +63,8 @@ def indented(lines):
 class Writer:
     def __init__(self, rng):
         self.rng, self.count = rng, 0
+        self.during = rng.random() < 0.3
+        """Most games do without, since a `whenever` that uses it turns off one of the engine's shortcuts."""
 
     def one(self, *options):
         """One of the options, called if it is a function."""
@@ -125,7 +129,7 @@ class Writer:
             lambda: f"{self.number(s, depth)} {self.one('<', '>=')} {self.rng.randrange(5)}",
             lambda: f"({self.one('any', 'none')} of {self.cards(s)})",
             lambda: f"{self.player(s)} is not current_player",
-            lambda: f"(during {self.one(*RULES)}(_, _))",
+            *[lambda: f"(during {self.one(*RULES)}(_, _))"] * self.during,
             *(f"{card} {self.one('is a Relic', 'has Knack', 'in discard')}" for card in s.cards),
         ]
         if depth > 0:
@@ -274,6 +278,27 @@ class Writer:
             lambda: [f"modify price({who}, _) {change}{self.maybe(0.5, f' if {who} is {self.one(*s.players)}')}"],
         )
 
+    def watched(self, s):
+        """A number that something other than an assignment may change."""
+        who, zone = self.one("P1", "(last of Player)", "current_player"), self.zone(s)
+        return self.one(
+            *[lambda: self.number(s.reading(), 2)] * 3,
+            f"total might of {self.one(zone, 'Card')}",
+            f"price({who}, 0)",
+            f"position(top of {zone}, Card)",
+            f"count of (Card where {self.one('owner is ' + who, 'host is ' + who, 'place is ' + zone)})",
+            f"count of (Card where {self.one('it has Knack', f'sees({who}, it)', 'it is favourite', 'any of load')})",
+            f"count of {self.one('Relic', 'players', f'others({who})', '(Player where playing)')}",
+            f"count of (players where can {self.one('pay', *RULES)}(it, 2))",
+            self.one("turn_number", "round_number", "current_player.seat", f"next_player({who}).seat"),
+            f"(if {self.one('in_extra_turn', *['during main', 'during day'] * self.during)} then 1 otherwise 0)",
+        )
+
+    def alarm(self, s, memory):
+        """Goes off at each change of something, so that a test of it that is skipped shows in the scores."""
+        watched = self.watched(s)
+        return [f"whenever ({watched}) is not {memory}:", f"    {memory} = {watched}", "    alarms += 1"]
+
     def header(self, s):
         lines = [
             self.maybe(0.3, f"once each {self.one('turn', 'day')}"),
@@ -292,6 +317,8 @@ class Writer:
         lines += self.one([], [], [], ["works in hand"], ["home: hand"], ['back: "Odd"'], [f'side Relic "{name} side"'])
         for _ in range(self.one(0, 1, 1, 2)):
             lines += self.hook(s, 1)
+        if self.rng.random() < 0.1:
+            lines += self.alarm(s, "noted")
         if self.rng.random() < 0.25:
             lines += self.action(f"use_{name.lower()} in main", s)
         if self.rng.random() < 0.25:
@@ -320,6 +347,8 @@ class Writer:
             lines += self.card(name)
         for _ in range(self.one(0, 1, 2, 3)):
             lines += self.hook(turn, 1)
+        for at in range(self.one(0, 1, 1, 2)):
+            lines += [f"memory{at} = 0", *self.alarm(turn, f"memory{at}")]
         lines += self.action("plain", me)
         lines += self.action(f"single(card from {self.cards(me)})", me.plus(cards=("card",)))
         squad = me.plus(extra=("move squad to me.camp",) * 5)
@@ -338,6 +367,7 @@ class Writer:
             f"    {turns}:",
             *indented(indented(["step main:", f"    {offer}", *["    otherwise: nothing"] * offer.startswith("do")])),
             *indented(indented(self.block("step upkeep", turn, 2))),
-            self.maybe(0.4, "ending rich: any of players where coins > 11"),
+            self.maybe(0.3, "ending rich: any of players where coins > 11"),
+            self.maybe(0.3, lambda: f"ending odd: ({self.watched(turn)}) is {self.one(4, 5, 7)}"),
         ]
         return "\n".join(lines) + "\n"

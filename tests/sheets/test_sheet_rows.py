@@ -127,11 +127,12 @@ def test_an_unknown_column_is_named_with_the_nearest_field():
         ("name,kind,copies,text,abilities\nLookout,Scout,3,,", "write none"),
         ("name,abilities\nGuard,modify income() + 1", "nothing on"),
         ("name,copies\nGuard,2\nTotal,2", "looks like a sum"),
+        ("name,copies\nGuard,2\nTo do later,", "only a name"),
         ("name,copies,\nGuard,2,a note", "no heading"),
     ],
 )
 def test_warnings(sheet, words):
-    [(_, message)] = warnings(sheet)
+    [(_, message)] = warnings(sheet, "units.csv")
     assert words in message
 
 
