@@ -24,7 +24,7 @@ _stage = attrgetter("hook.stage")
 
 
 def holder(v: list[Any], entry: Entry) -> Thing | None:
-    return v[entry.owner] if entry.owner else entry.player  # type: ignore[no-any-return]
+    return v[entry.owner] if entry.owner else entry.player
 
 
 def _own(v: list[Any], point: Point, args: Args) -> Entries:

@@ -47,9 +47,9 @@ class GameOver(Exception):
 
 class Machine:
     __slots__ = (
-        "actor", "base", "build", "calm", "card", "decisions", "ending", "events", "finished", "fns", "fuel", "is_over", "key",
-        "max_decisions", "memo", "nest", "odd", "offered", "program", "prompt", "ran", "result", "seed", "seek",
-        "seek_player", "signal", "site", "stack", "supplied", "trace", "v",
+        "actor", "base", "build", "calm", "card", "decisions", "ending", "events", "finished", "fns", "fuel",
+        "is_over", "key", "max_decisions", "memo", "nest", "odd", "offered", "program", "prompt", "ran", "result",
+        "seed", "seek", "seek_player", "signal", "site", "stack", "supplied", "trace", "v",
     )  # fmt: skip
 
     program: Program

@@ -51,7 +51,9 @@ class Graph:
 
     def distance(self, start: Thing, goal: Thing) -> int:
         found = self._search(start, ()).get(goal)
-        return found[0] if found else _there(goal) and NO_WAY
+        if not found:
+            _there(goal)
+        return found[0] if found else NO_WAY
 
     def reach(self, start: Thing, steps: int, stops: Spaces) -> Spaces:
         if stops:  # only those on the way matter, which leaves few cases to keep

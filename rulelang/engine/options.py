@@ -99,7 +99,7 @@ def tidy(s: Machine, player: Thing, moves: Sequence[Move], relabel: bool) -> lis
     hidden: dict[Move, list[tuple[int, int]]] = {}
     for move in kept:
         for arg in (*move._args, move._entry and move._entry.this):
-            if getattr(arg, "has_twins", False) and v[arg.known] & bit:
+            if isinstance(arg, Thing) and arg.has_twins and v[arg.known] & bit:
                 named.setdefault((move._verb, v[arg.side].name), {})[arg] = None
     labels = {
         (verb, p): text

@@ -201,7 +201,7 @@ def _offer(program: Program, offer: Offer, verbs: dict[Routine, Verb]) -> list[i
         perform = [ir.If(span, chosen, own, perform)] if perform else own
     if offer.taken.used:
         perform.insert(0, ir.Assign(span, offer.taken, ir.TRUE))
-    acted = ir.prim("({0} is not None)", ir.local(answer))
+    acted: ir.Expr = ir.prim("({0} is not None)", ir.local(answer))
     if offer.optional:
         acted = ir.conjunction([acted, ir.prim("({0}._verb.action is not None)", ir.local(answer))])
     settle = settling(program, span)

@@ -23,7 +23,7 @@ _USES_V = re.compile(r"\bv\b")
 def _always_asks(body: ir.Body) -> bool:
     """Whether each turn of a loop that goes on to another has come to a decision."""
     for node in body:
-        inner = node.body if isinstance(node, ir.Later) else ()
+        inner: ir.Body = node.body if isinstance(node, ir.Later) else ()
         inner = node.then if isinstance(node, ir.If) and node.condition is ir.TRUE else inner
         if isinstance(node, ir.Ask) or _always_asks(inner):
             return True
