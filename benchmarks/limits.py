@@ -103,7 +103,7 @@ def long_replay(folder: Path, times: int) -> list[str]:
     state = rulelang.load("pig", settings={"target": 10**9}).start(2, 1, max_decisions=10_000 * times, log=True)
     while not state.is_over:
         state.apply(chance.choice(state.moves()))
-    save(state, folder / "g.replay")
+    save(folder / "g.replay", state)
     return ["replay", "g.replay"]
 
 

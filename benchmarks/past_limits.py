@@ -102,7 +102,7 @@ def never_held() -> Files:
 kind Card: home = deck
 zone deck of Card, seen by nobody
 player: zone hand of Card, seen by owner
-Card "card {k}" for each k in 1 to 400
+Card "card {k}" for each k in 1 to 60
 action wait: nothing
 action show(card from me.hand): require count of me.hand > 20, "you need more cards"
 phase game:
@@ -315,7 +315,7 @@ CASES = [
     Case(
         "SHEET_COLUMNS", "a sheet", lambda: sheet("name" + numbered(",c#", limits.SHEET_COLUMNS)), WITH_CSV, "columns"
     ),
-    Case("SHEET_CELLS", "a far cell", lambda: workbook(1_000_000, 16_000), WITH_BOOK, "cells"),
+    Case("SHEET_CELLS", "a far cell", lambda: workbook(limits.SHEET_CELLS // 500, 500), WITH_BOOK, "cells"),
     Case(
         "SHEET_UNPACKED_BYTES", "a workbook", lambda: workbook(1, 0, limits.SHEET_UNPACKED_BYTES), WITH_BOOK, "unpacks"
     ),

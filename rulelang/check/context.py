@@ -16,8 +16,9 @@ from rulelang.model import types as ty
 from rulelang.model.program import Branch, Moment, Point, Program, Routine
 from rulelang.model.table import Face, Thing
 from rulelang.syntax import tree as t
+from rulelang.syntax.habits import FOREIGN
 from rulelang.syntax.lexer import RESERVED
-from rulelang.syntax.mistakes import FOREIGN, reserved
+from rulelang.syntax.mistakes import reserved
 
 BASIC_TYPES: dict[str, ty.Type] = {"Number": ty.NUMBER, "Flag": ty.FLAG, "Text": ty.TEXT}
 _VOWEL_SOUND = re.compile(r"(?!u[^aeiou][aeiou]|eu)[aeiou]", re.IGNORECASE)
@@ -195,7 +196,9 @@ class Context:
         if name.text not in kinds:
             if self.globals.get(name.text, True) is None:
                 raise Problem
-            hint = suggest(name.text, [*kinds, *also], f"declare it with `kind {name.text}`")
+            own = ", ".join([kind.name for kind in kinds.values() if kind.span and not kind.is_enum][:5])
+            otherwise = f"declare it with `kind {name.text}`" + (f", or name one such as {own}" if own else "")
+            hint = suggest(name.text, [*kinds, *also], otherwise)
             raise Problem(f"there is no kind `{name.text}`", name.span, hint)
         self.refer(name.span, kinds[name.text])
         return kinds[name.text]

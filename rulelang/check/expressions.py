@@ -39,7 +39,9 @@ class Expressions:
     def zone(self, node: t.Expr) -> ir.Expr:
         found = self.check(node)
         if not isinstance(found.type, ty.ZoneOf):
-            raise names.mismatch("a zone", found, node)
+            zones = self.c.program.zones.get(found.type, {}) if isinstance(found.type, ty.Kind) else {}
+            hint = f"say which, as in `{node.span.text}.{next(iter(zones))}`" if zones else ""
+            raise names.mismatch("a zone", found, node, hint)
         return found
 
     def value(self, node: t.Expr, hint: ty.Type = ty.ANY) -> ir.Expr:
@@ -481,10 +483,19 @@ class Expressions:
 
     def _fold(self, node: t.Fold) -> ir.Expr:
         if node.word == "top":
+            if (
+                isinstance(node.body, t.Name)
+                and not names.resolve(self.c, node.body, self.scope)
+                and node.body.text == "card"
+            ):
+                raise Problem("`card` is not needed here", node.body.span, "write `top of`")
             count, values = self.expect(node.body, ty.NUMBER), self.list(node.source)
             return ir.prim("{1}[:{0} if {0} > 0 else 0]", count, values, type=values.type)
         with self._item(node.source) as (source, var):
             body = self.value(node.body)
+        if node.body.span == node.span and not (body.type is ty.NUMBER or ty.is_enum(body.type)):
+            hint = f"say what is counted, as in `{node.word} cost of ...`, or write `count of`"
+            raise names.mismatch("a list of numbers", source, node.source, hint)
         if node.word == "total":
             return ir.Loop(ty.NUMBER, "total", source, var, op.convert(body, ty.NUMBER, node.body))
         each = ir.Loop(ty.ListOf(body.type), "each", source, var, body)

@@ -161,15 +161,20 @@ def lookup(c: Context, name: t.Name, scope: Scope) -> ir.Expr:
     text, program = name.text, c.program
     owners = [*scope.items, *filter(None, [scope.peek("this")])]
     c.refer(name.span, Unknown([v.type for v in owners], [v for n in scope.visible() if (v := scope.peek(n))]))
+    if ty.PLAYER in program.fields and own_member(c, ty.PLAYER, text):
+        who = "me" if scope.peek("me") else "current_player"
+        raise Problem(f"each player has their own `{text}`", name.span, f"say whose, as in {who}.{text}")
     if text in program.routines or text in builtins.FUNCTIONS:
         routine = program.routines.get(text)
         params = ", ".join(param.name for param in routine.params) if routine else "..."
         raise Problem(f"`{text}` is called with brackets", name.span, f"write {text}({params})")
-    if ty.PLAYER in program.fields and own_member(c, ty.PLAYER, text):
-        who = "me" if scope.peek("me") else "current_player"
-        raise Problem(f"each player has their own `{text}`", name.span, f"say whose, as in {who}.{text}")
     if text in c.in_play and not program.routines:
         raise too_early(name)
+    if text == "player":
+        hint = f"write `{'me' if scope.peek('me') else 'current_player'}`"
+        raise Problem("this does not say which player", name.span, hint)
+    if re.fullmatch(r"p\d+", text):
+        raise Problem("a seat has a capital P", name.span, f"write `{text.upper()}`")
     if re.fullmatch(r"P\d+", text):
         raise Problem(f"there is no seat {text}", name.span, f"the last is P{len(program.members[ty.PLAYER])}")
     if text in program.faces:

@@ -64,6 +64,10 @@ def convert(expr: ir.Expr, wanted: ty.Type, node: t.Node) -> ir.Expr:
         hint = "this is a list: write `any of` before it"
     elif wanted is ty.FLAG and expr.type is ty.NUMBER:
         hint = "this is a Number: compare it, as in `> 0`"
+    elif wanted is ty.FLAG and ty.is_enum(expr.type) and isinstance(expr, ir.Const):
+        hint = f"say what is compared, as in `x is {node.span.text}`"
+    elif wanted is ty.NUMBER and expr.type == ty.ListOf(ty.NUMBER):
+        hint = "this is a list: write `total of` before it"
     elif wanted is ty.FLAG and isinstance(expr.type, ty.Kind):
         hint = f"this is {article(expr.type)}: write `is not none` after it"
     elif wanted is ty.NUMBER and isinstance(expr.type, ty.ListOf | ty.ZoneOf):

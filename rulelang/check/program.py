@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Mapping
 
-from rulelang.check import hooks, names, routines, scenarios, table
+from rulelang.check import advice, hooks, names, routines, scenarios, table
 from rulelang.check.abilities import Abilities
 from rulelang.check.cards import Cards
 from rulelang.check.context import Context, GiveUp, Problem, Scope, twice
@@ -55,6 +55,9 @@ def check_leniently(
 def _check(c: Context, items: t.Nodes, settings: Mapping[str, object], start: Span) -> None:
     games = list(each(items, t.Game))
     if not games:
+        for card in each(items, t.Card):
+            if card.kind.text in ("Game", "GAME"):
+                raise Problem("the words of the language are in small letters", card.kind.span, "write `game`")
         raise Problem(
             "this file is not a game or a variant", start, 'start it with game "Title": and a line such as `players 2`'
         )
@@ -115,7 +118,8 @@ def _check(c: Context, items: t.Nodes, settings: Mapping[str, object], start: Sp
         with c.attempt():
             test()
     _check_known(c, game)
-    _warn_of_dead_hooks(c)
+    if not c.errors:
+        program.warnings += advice.dead_hooks(program, ("game", *_KNOWN_VALUES))
 
 
 def _supply(c: Context, span: Span, nodes: list[t.Node], cards: Cards) -> None:
@@ -188,37 +192,4 @@ def _check_known(c: Context, game: t.Game) -> None:
             ):
                 raise Problem(
                     f"`{name}` has a meaning to the engine", routine.span, f"write `{shape}`, or choose another name"
-                )
-
-
-def _warn_of_dead_hooks(c: Context) -> None:
-    """A hook on something that nothing calls or offers, as when a variant has removed the only call."""
-    program = c.program
-    if c.errors:
-        return
-    every = [*program.routines.values(), *program.unnamed]
-    hooked = [
-        r for r in program.routines.values() if r.points.keys() - {"action"} and r.name not in ("game", *_KNOWN_VALUES)
-    ]
-    roots: list[ir.Expr | ir.Stmt] = [
-        s for proc in program.procs if not proc.title.startswith("scenario") for s in proc.body
-    ]
-    roots += [condition for _, condition, _ in program.endings]
-    roots += [condition for _, _, _, conditions in program.pickings for condition in conditions]
-    for routine in every:
-        roots += [*routine.costs, *(requirement.condition for requirement in routine.requirements)]
-        roots += [routine.limit.count] if routine.limit else []
-        for source in routine.sources:
-            roots += [source] if isinstance(source, ir.Expr) else [source.source, source.most]
-    used = {node.routine for node in ir.walk(roots) if isinstance(node, ir.Call | ir.Can)} if hooked else set()
-    used |= {nested.routine for nested in program.nested} | {a for offer in program.offers for a in offer.site.actions}
-    for routine in hooked:
-        if routine not in used and routine.offered_in not in used:
-            for hook in (
-                hook for moment, point in routine.points.items() if moment != "action" for hook in point.hooks
-            ):
-                c.warn(
-                    f"this can never apply: nothing uses `{routine.name}`",
-                    hook.span,
-                    "remove it, or hook something else",
                 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from rulelang.check.advice import loose_ends
 from rulelang.cli import output
 from rulelang.cli.options import Rules, json_option, rules_options, watch_option
 from rulelang.cli.watching import watch as keep_watching
@@ -20,6 +21,7 @@ def command(rules: Rules, as_json: bool, watch: bool) -> None:
     def check(reader: Reader) -> None:
         origin = origin_of(rules.load(scenarios=True, reader=reader, warn=False))
         warnings = origin.warnings + origin.outdated
+        warnings += loose_ends(origin.program, origin.assembly.items, origin.assembly.sources)
         output.print_diagnostics(warnings)
         if as_json:
             output.print_json({"ok": True, "diagnostics": [warning.to_json() for warning in warnings]})

@@ -127,6 +127,7 @@ _SPECIAL: dict[str, Callable[..., object]] = {
     "block": _block,
     "file": lambda span, *items: items,
     "list": lambda span, *items: t.List(span, items),
+    "fold_items": lambda span, word, source: t.Fold(span, word.split()[0], t.Literal(span, "it"), source),
     "counted_subset": t.Subset,
     "counted_limit": t.Limit,
     "unnamed_require": lambda span, condition, reason: t.Require(span, None, condition, reason),

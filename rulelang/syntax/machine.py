@@ -1,4 +1,4 @@
-"""Runs the tables that Lark makes of the grammar. Lark's own loop cannot look ahead, and takes three times as long."""
+"""Runs the tables that Lark makes of the grammar. Lark's own loop cannot look ahead, and is slower."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from lark.parsers.lalr_analysis import Shift
 from rulelang.syntax.lexer import Token
 
 Reduction = tuple[int, str, Callable[[list[Any]], Any] | None]
-"""How many parts it takes, the rule that it makes, and what builds its value; None if one part is passed on as it is."""
+"""How many parts it takes, the rule that it makes, and what builds its value, or None to pass one part on."""
 
 
 class _Row(dict[str, Any]):
@@ -36,25 +36,28 @@ class Tables:
         made = parser.parse_interactive(start=start).parser_state.parse_conf
         self.rows = {state: _Row(actions, made.callbacks) for state, actions in made.states.items()}
         self.start, self.end = made.start_state, made.end_state
+        self.passed: dict[tuple[int, int, str], int] = {}
+        """The state after each run of reductions that only pass a value on, as from a name up to an expression."""
 
 
 class Machine:
     """One parse."""
 
     def __init__(self, tables: Tables) -> None:
-        self.rows, self.end = tables.rows, tables.end
+        self.rows, self.passed, self.end = tables.rows, tables.passed, tables.end
         self.states = [tables.start]
         self.values: list[Any] = []
 
     def push(self, token: Token) -> bool:
         """False if the token does not fit, which leaves the states as they were. `$END` leaves one value."""
-        rows, states, values, terminal = self.rows, self.states, self.values, token[0]
+        rows, passed, states, values, terminal = self.rows, self.passed, self.states, self.values, token[0]
         step = rows[states[-1]][terminal]
         before = states if type(step) is int else states[:]
         while type(step) is tuple:
             size, rule, build = step
             if build is None:
-                state = states[-1] = rows[states[-2]][rule]
+                key = states[-2], states[-1], terminal
+                state = states[-1] = passed.get(key) or self._pass_on(*key)
             else:
                 first = len(values) - size
                 values[first:] = (build(values[first:]),)
@@ -69,6 +72,13 @@ class Machine:
         states.append(step)
         values.append(token)
         return True
+
+    def _pass_on(self, below: int, top: int, terminal: str) -> int:
+        state = top
+        while type(step := self.rows[state][terminal]) is tuple and step[2] is None:
+            state = self.rows[below][step[1]]
+        self.passed[below, top, terminal] = state
+        return state
 
     def takes(self, *terminals: str) -> bool:
         """Whether the terminals could come next. A row alone says so too often, so follow its reductions."""

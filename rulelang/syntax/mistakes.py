@@ -6,75 +6,8 @@ import re
 from typing import NamedTuple
 
 from rulelang.diagnostics import Span, nearest
+from rulelang.syntax.habits import FOREIGN, HABITS, PLACES
 from rulelang.syntax.lexer import RESERVED, SyntaxFault, Token
-
-FOREIGN = {
-    "==": "is",
-    "!=": "is not",
-    "else": "otherwise",
-    "elif": "otherwise if",
-    "return": "stop with",
-    "break": "stop repeating",
-    "pass": "nothing",
-    "def": "rule",
-    "function": "rule",
-    "var": "let",
-    "import": "include",
-    "print": "say",
-    "null": "none",
-    "None": "none",
-    "True": "true",
-    "False": "false",
-    "len": "count of",
-    "sum": "total",
-    "everyone": "players",
-}
-"""What newcomers and programmers write, and what this language says."""
-
-_HABITS = [
-    (r"\b(is (not )?in) ", "`{0}` is written without `is`", "write `x in list` or `x not in list`"),
-    (r"(?:^|: )(for each) \w+ in ", "a loop is written without `each`", "write `for x in list:`"),
-    (r"\b(is (not )?(greater|more|higher) than)", "numbers are compared with signs", "write `>`"),
-    (r"\b(is (not )?(less|fewer|lower) than)", "numbers are compared with signs", "write `<`"),
-    (r"\b(is at least)", "numbers are compared with signs", "write `>=`"),
-    (r"\b(is at most)", "numbers are compared with signs", "write `<=`"),
-    (r"[<>]=? [\w.]+ ([<>]=?) ", "a comparison has two sides", "write two, joined by `and`"),
-    (r"^(?:otherwise )?if (?:(?!\bif\b).)* (then)\b", "`then` belongs in a value", "write `:` in place of `then`"),
-    (r"^setting \w+ = (\d+ , \d{3})\b", "a number has no comma", "write the digits alone"),
-    (r"^players \d+ (-) \d", "a range is written with `to`", "write `players 2 to 4`"),
-    (r"^(?:players|about|seed) (:)", "this line has no colon", "leave it out"),
-    (
-        r"^zone (?!.*\b(?:seen|shows)\b).* of (\w+)$",
-        "a zone says who sees it",
-        "add `, seen by all`, `, seen by owner` or `, seen by nobody`",
-    ),
-    (
-        r"^(?:setting|rule|value|action|phase|kind|enum|let|step|ability) "
-        r"(\w+(?: (?:- )?(?!(?:gives|in|of)\b)[^\W\d]\w*)+) [(=:]",
-        "a name is one word",
-        "join the words with `_`",
-    ),
-    (
-        r"\b(?:exactly|up to|top|roll) \w+ ([-+*/]) .*\bof\b",
-        "an amount is one number or name",
-        "put the sum in brackets",
-    ),
-    (r"^(/ /?|/ \*|- -)", "a comment starts with `#`", "write `#`"),
-]
-"""Each is tried on a line that does not parse, with one space between its parts. The first group is pointed at."""
-
-_PLACES = {
-    "inside a rule, an action or a hook": (
-        "let if otherwise for repeat while stop move shuffle reveal say try end step turns require costs choose may do"
-    ),
-    "at the left margin or on a card; in a rule, under `until end of turn:`": (
-        "after before instead modify cannot whenever"
-    ),
-    "at the left margin": "setting kind enum die zone rule value action phase ability scenario invariant ending",
-    "in a scenario": "expect given start chance",
-    "under `game`": "players about",
-}
-"""Where the lines that start with these words belong."""
 
 _CATEGORIES = {"NAME": "a name", "NUMBER": "a number", "TEXT": "a text in quotes"}
 _OPERATORS = {"(", "[", ".", "where", "as", "with most", "with least", "sorted by"}
@@ -126,7 +59,7 @@ def _habit(failure: Failure) -> SyntaxFault | None:
             return SyntaxFault(f"this language does not say `{token.value}`", token.span, f"write `{fix}`")
     words = ['""' if token.type == "TEXT" else token.value[:40] for token in line[:80]]
     written = " ".join(words)
-    for pattern, message, hint in _HABITS:
+    for pattern, message, hint in HABITS:
         if match := re.search(pattern, written):
             first, last = (line[written.count(" ", 0, at)].span for at in (match.start(1), match.end(1) - 1))
             return SyntaxFault(message.format(match[1]), Span(*first[:3], *last[3:]), hint)
@@ -140,6 +73,9 @@ def _first_word(failure: Failure) -> SyntaxFault | None:
         return None
     word, span = line[0].value, line[0].span
     second = line[1] if len(line) > 1 else Token("_NL", "", span)
+    if "works" in starters and second.value in (".", "+=", "-="):
+        hint = "put it under a hook, as in `after play(this):`"
+        return SyntaxFault("this does not say when it happens", span, hint)
     if word in RESERVED and second.value in ("=", ".", "+=", "-=") and failure.at <= 1:
         message, hint = reserved(word)
         return SyntaxFault(message, span, hint)
@@ -152,7 +88,7 @@ def _first_word(failure: Failure) -> SyntaxFault | None:
             return SyntaxFault(
                 f"no line here starts with `{word}`", span, "write `after RULE:` or `whenever CONDITION:`"
             )
-        if place := next((place for place, words in _PLACES.items() if word in words.split()), None):
+        if place := next((place for place, words in PLACES.items() if word in words.split()), None):
             if "expect" in starters and place.startswith("inside"):
                 place = "under `given:` or `when:`"
             return SyntaxFault(f"no line here starts with `{word}`", span, f"it belongs {place}")
@@ -183,6 +119,8 @@ def _one_word(failure: Failure) -> SyntaxFault:
     before = line[at - 1] if at else None
     if word == "=" and "is" in expected:
         return SyntaxFault("`=` gives a value; it does not compare", span, "write `is`")
+    if word in ("+", "-") and "+=" in expected:
+        return SyntaxFault("this changes nothing", span, f"write `{word}=`")
     if word == "=" and ":" in expected:
         return SyntaxFault("a colon goes here", span, "write `:` in place of `=`")
     if at == 2 and line[1].value == ":" and "zone" in starters and token.type != "_NL":

@@ -108,18 +108,18 @@ class _Run(Machine):
             elif at or len(tokens) == 1 or tokens[1].type != "TEXT":  # `rule "pay"` is a mistake, not a card
                 fitting.append(_NAME)
         if len(fitting) > 1:
-            fitting[0] = next((reading for reading in fitting if self.goes_on(reading, tokens, at)), fitting[0])
+            fitting[0] = self.going_on(fitting, tokens, at)
         terminal, length = fitting[0] if fitting else _NAME
         if length == 1:
             return Token(terminal, token.value, token.span)
         last = tokens[at + length - 1].span
         return Token(terminal, self.grammar.spellings[terminal], Span(*token.span[:3], *last[3:]))
 
-    def goes_on(self, reading: _Reading, tokens: list[Token], at: int) -> bool:
-        following = self.grammar.readings(tokens, at + reading.length)
-        if following[0].length > 1 and tokens[at + reading.length].value in RESERVED:
-            following.pop()  # `for each` is never a name and a word
-        return any(self.takes(reading.terminal, then.terminal) for then in following)
+    def going_on(self, fitting: list[_Reading], tokens: list[Token], at: int) -> _Reading:
+        """The first reading after which the line can go on, by preference with a keyword of several words."""
+        pairs = [(first, then) for first in fitting for then in self.grammar.readings(tokens, at + first.length)]
+        pairs.sort(key=lambda pair: (-pair[0].length, pair[1].length == 1))
+        return next((first for first, then in pairs if self.takes(first.terminal, then.terminal)), fitting[0])
 
     def feed_line(self, tokens: list[Token]) -> None:
         terminals, phrases, skip = self.grammar.terminals, self.grammar.phrases, 0

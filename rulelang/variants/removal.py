@@ -54,7 +54,7 @@ def remove_whenever(draft: Draft, line: t.RemoveWhenever) -> None:
     """A `whenever` at the top level goes by its condition."""
     hooks = [item for item in draft.items if isinstance(item, t.Whenever)]
     gone = [hook for hook in hooks if shape(hook.condition) == shape(line.condition)]
-    written = " ".join(line.condition.span.text.split()) if line.condition else ""
+    written = " ".join(line.condition.span.text.split())
     draft.claim((f"the hook `whenever {written}`",), line)
     if not gone:
         known = [" ".join(hook.condition.span.text.split()) for hook in hooks]

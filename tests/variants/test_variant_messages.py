@@ -37,7 +37,7 @@ ONE_VARIANT = [
     "remove Unit.kost",
     "remove hooks on price",
     "remove whenever day > 1",
-    "whenever day > 5: day = 0\nremove whenever",
+    "whenever day > 5: day = 0\nremove whenever day > 6",
     'remove scenario "a guard costs 3"',
     'remove "Guard"\nchange "Guard": cost: 1',
     'remove path "Ash" to "Cedar"',

@@ -39,7 +39,7 @@ class RemovePath(Node):
 
 @frozen(eq=False)
 class RemoveWhenever(Node):
-    condition: Expr | None
+    condition: Expr
 
 
 @frozen(eq=False)
