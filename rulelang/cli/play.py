@@ -106,7 +106,7 @@ class _Keeper:
         elif self.has_people and not state.is_over:
             spare = files.cache_path("game", f"{origin_of(state.game).bundle.digest} {state.seed} {seats}")
             with contextlib.suppress(RulelangError):
-                self.recorder = spare and replays.Recorder(spare.with_suffix(".replay"), state, seats)
+                self.recorder = replays.Recorder(spare.with_suffix(".replay"), state, seats) if spare else None
 
     def keep(self, state: State) -> None:
         """A full disk does not end a game that people are playing: each later move tries again."""

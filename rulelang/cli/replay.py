@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from rulelang.cli.options import cards_option, json_option, seating, set_option,
 from rulelang.cli.play import play_on, record_option, result_json, sequel
 from rulelang.diagnostics import Diagnostic, RulelangError, UsageError
 from rulelang.engine import Game, State
-from rulelang.loading import load, origin_of, with_settings
+from rulelang.loading import GAMES, load, origin_of, with_settings
 from rulelang.replays.comparing import Comparison, compare
 from rulelang.replays.explaining import explain
 from rulelang.replays.following import why_not
@@ -89,13 +90,15 @@ def command(
     cards: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Tell and verify the game in FILE, which is a recording or was typed in.
+    """Tell and verify the game in FILE, which is a recording or was typed in. The name of a big game gives its example.
 
     With --with, --set, --cards or --rules, the same moves are played again under the changed rules.
     """
     asks = explained is not None or wanted is not None or scenario is not None
     _refuse_clashes(step, asks, bool(seats), viewer, scenario, record, as_json)
-    replay = replays.read(file)
+    example = GAMES / file.name / "example.replay"
+    is_example = str(file) == file.name and not os.path.isfile(file) and os.path.isfile(example)
+    replay = replays.read(example if is_example else file)
     playback, other = _play(replay, rules, variants, settings, cards)
     problem, subject = playback.problem, _Subject(playback, playback.state, guesses=playback.guesses)
     to = to if to is not None or explained in (None, _LAST) or other else explained
@@ -247,7 +250,7 @@ def _answer(
         number = state.decisions if explained == _LAST else explained
         if subject.comparison and explained != _LAST:
             number = subject.comparison.rerun.number_now(explained)
-        notes = explain(state, number, seat)
+        notes = explain(state if subject.comparison else subject.playback.state, number, seat)
         subject.answers["explanation"] = [note.to_json() for note in notes]
         if screen:
             telling.explain(screen, notes)

@@ -8,6 +8,7 @@ that the line is part of: to a seat, a gap in those numbers would betray a secre
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -39,6 +40,8 @@ def lines(
         number += is_move(event)
         if seats is not None and event.seats & seats != seats:
             continue
+        if event.kind == "become" and _goes_home(event, events[at + 1 : at + 2]):
+            continue
         if run and _continues(run[-1], event):
             run.append(event)
         elif line := told(s, event, seats, names):
@@ -52,6 +55,12 @@ def lines(
 def is_move(event: Event) -> bool:
     """Whether it is a decision that a seat made."""
     return event.kind == "decision" and not event.data[0].by_rules
+
+
+def _goes_home(become: Event, following: list[Event]) -> bool:
+    """A piece that is sent home turns face up again, which is no news."""
+    piece = become.data[1].thing
+    return any(e.kind == "move" and e.data[0].thing is piece and e.data[2] is piece.home for e in following)
 
 
 def _continues(last: Event, event: Event) -> bool:
@@ -118,13 +127,17 @@ def _pruned(scene: list[Line]) -> list[Line]:
     for line in scene:
         kind, about = line["kind"], line["about"]
         if kind in ("move", "reveal", "become"):
-            if all(name in named for name in about):
+            if all(_mentions(named, name) for name in about):
                 continue
             named += f"\n{line['text']}"
-        elif kind == "shuffle" or (kind in ("set", "roll") and about[0] in said):
+        elif kind == "shuffle" or (kind in ("set", "roll") and _mentions(said, about[0])):
             continue
         kept.append(line)
     return kept
+
+
+def _mentions(text: str, name: str) -> bool:
+    return name in text and bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))
 
 
 def _known(pieces: Any, seats: int | None) -> list[str]:

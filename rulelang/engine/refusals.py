@@ -70,13 +70,11 @@ def why_not(s: Machine, text: str) -> list[Refusal]:
     return list(dict.fromkeys(found))
 
 
-def of_set(
-    s: Machine, move: Move, names: list[str], meant: Callable[[str, Iterable[str]], list[str]]
-) -> list[Refusal] | None:
-    """What the rules have against an offered action with just this set. None if it takes no set."""
+def of_set(s: Machine, move: Move, names: list[str], meant: Callable[[str, Iterable[str]], list[str]]) -> list[Refusal]:
+    """What the rules have against an offered action with just this set."""
     action, entry, player = move._verb.action, move._entry, s.asked
     if not (player and action and action.options and action.sources and isinstance(action.sources[-1], Subset)):
-        return None
+        return []
     pool = next(list(args[-1]) for args in s.evaluate(action.options, player, entry) if args[:-1] == move._args)
     text, chosen = f"{move}: {', '.join(names)}", []
     for name in names:

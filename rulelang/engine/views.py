@@ -174,7 +174,7 @@ class _Viewer:
 
 def picked(s: Machine) -> tuple[Any, ...]:
     """The picks so far, if a set is being picked."""
-    return s.stack[-1][-2] if s.stack and s.stack[-1][0] == PICK_SET else ()  # type: ignore[no-any-return]
+    return s.stack[-1][-2] if s.stack and s.stack[-1][0] == PICK_SET else ()
 
 
 def view(state: State, seat: int | None, guesses: Container[Thing] = ()) -> Json:

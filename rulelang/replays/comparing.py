@@ -59,14 +59,14 @@ def _numbers(state: State, seat: int | None) -> Iterator[tuple[tuple[str, int], 
     things.sort(key=lambda thing: thing.kind is not PLAYER)
     for thing in things:
         face = v[thing.side]
-        for field in face.values if thing.changing else ():
+        for field in face.values:
             if not field.changes or field.index or type(value := v[getattr(thing, field.attribute)]) is not int:
                 continue
             known = seat is None or field_readers(v, thing, field) >> seat & 1
             if known and not views.is_hidden(state, face.kind, field.name):
                 whose = "" if thing.kind is TABLE else f" of {face.name}"
                 yield (field.name.replace("_", " ") + whose, thing.ordinal), value
-    for zone in sorted(state.program.all_zones, key=lambda zone: not zone.player):
+    for zone in sorted(state.program.all_zones[1:], key=lambda zone: not zone.player):
         yield (f"number of pieces in {zone.name}", 0), len(v[zone.slot])
     try:
         scores = state.scores if seat is None or state.is_over else []

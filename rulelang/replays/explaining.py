@@ -95,7 +95,7 @@ class _Explainer:
             self._take(event)
         while len(self.calls) > 1:
             self._close(None)
-        notes = self._tidy(self.calls[0].notes)
+        notes = _said_once(self._tidy(self.calls[0].notes), set())
         return [
             n for n, after in zip(notes, [*notes[1:], None], strict=False) if n.sort != "heading" or _is_news(after)
         ]
@@ -185,6 +185,15 @@ class _Explainer:
             if note.sort != "passing":
                 kept.append(note)
         return kept
+
+
+def _said_once(notes: list[Note], worked_out: set[str]) -> list[Note]:
+    """A value that comes up again, with the same workings, is given without them."""
+    for note in notes:
+        key = str(note.to_json()) if note.sort == "value" else ""
+        note.within = [] if key in worked_out else _said_once(note.within, worked_out)
+        worked_out.update([key] * bool(key))
+    return notes
 
 
 def _is_news(note: Note | None) -> bool:

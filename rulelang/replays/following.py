@@ -10,7 +10,7 @@ from rulelang.diagnostics import Diagnostic, Span
 from rulelang.engine import Move, State, refusals
 from rulelang.engine.refusals import Refusal
 from rulelang.model import slots
-from rulelang.replays.matching import names_meant, nearest_moves, offered_as, passing, splits, words
+from rulelang.replays.matching import names_meant, nearest_moves, offered_as, passing, splits, unmasked_as, words
 
 _VAGUE = ("options", "elsewhere")
 MOST_UNSAID = 500
@@ -25,6 +25,8 @@ class Stuck(Exception):
         self.state, self.seat, self.text, self.spoken = state, seat, text, spoken
         self.rivals: list[Move] = []
         """The moves that it fits equally well."""
+        self.action: Stuck | None = None
+        """The last action before it on the line, with all that follows."""
 
     def chances(self) -> list[State]:
         """The seat's decisions at which it could have been meant."""
@@ -34,6 +36,8 @@ class Stuck(Exception):
         who, text = f"P{self.seat + 1}", self.text[:100]
         if self.rivals:
             return Diagnostic(f"`{text}` could be more than one move", span, "; ".join(self.rivals[:8]))
+        if self.action and (unmet := unmet_in_set(self.action.chances(), self.action.text)):
+            return Diagnostic(f"{who} cannot play `{self.action.text[:100]}` here", span, notes=tuple(unmet))
         chances = self.chances()
         *_, last = onwards(self.state.clone(), self.spoken)
         waiting = "the game is over by then" if last.is_over else _asked(last)
@@ -41,7 +45,7 @@ class Stuck(Exception):
             return Diagnostic(f"it is not {who}'s move", span, waiting)
         nearest = nearest_moves(self.text, [move for s in chances for move in s.offered])
         notes = [*reasons(chances, self.text)[:3], "the nearest legal moves: " + "; ".join(nearest)]
-        if not last.is_over and not passing(last):
+        if not last.is_over and not passing(last) and (last.actor != self.seat or len(chances) > 1):
             notes.append(waiting)
         return Diagnostic(f"{who} cannot play `{text}` here", span, notes=tuple(notes))
 
@@ -70,41 +74,53 @@ def requirements_unmet(states: list[State], text: str) -> list[Refusal]:
 def reasons(states: list[State], text: str) -> list[str]:
     """Why a move is not offered, from those of the decisions that have most to say."""
     if unmet := requirements_unmet(states, text):
-        return [f"{refusal}{cited(refusal.span)}" for refusal in unmet]
+        return _told(unmet)
     found = [refusal for state in states for refusal in state.why_not(text)]
-    return list(dict.fromkeys(r.reason for r in [refusal for refusal in found if refusal.name == "options"] or found))
+    found = [refusal for refusal in found if refusal.name == "options"] or found
+    return list(dict.fromkeys(f"{refusal.reason}{_quoted(refusal.span)}" for refusal in found))
+
+
+def _quoted(span: Span | None) -> str:
+    return f'. The rule: "{span.description.text}"{cited(span)}' if span and span.description.text else ""
+
+
+def chances_in_turn(state: State) -> list[State]:
+    """This decision, and those of the same seat and turn that passing leads to."""
+    turn, seat = state.v[slots.TURN], state.actor
+    ahead = (s.clone() for s in onwards(state.unlogged(), turn))
+    return [*takewhile(lambda s: s.actor == seat and s.v[slots.TURN] == turn, ahead)]
 
 
 def why_not(state: State, text: str) -> list[str]:
     """An answer for someone who wanted to play this now, or later in the turn. With no text, all that is refused."""
     if state.actor is None:
         return ["The game is over."]
-    turn, seat = state.v[slots.TURN], state.actor
-    ahead = (s.clone() for s in onwards(state.unlogged(), turn))
-    chances = [*takewhile(lambda s: s.actor == seat and s.v[slots.TURN] == turn, ahead)]
     if not words(text):
-        refused = [f"{refusal}{cited(refusal.span)}" for refusal in state.why_not("")]
-        return refused or [f"Nothing is refused. {_asked(state)}"]
+        return _told(state.why_not("")) or [f"Nothing is refused. {_asked(state)}"]
+    chances = chances_in_turn(state)
+    if unmet := unmet_in_set(chances, text):
+        return unmet
     for chance in chances:
-        if unmet := _unmet_in_set(chance, text):
-            return unmet
-        if meant := offered_as(splits(text)[0][0], chance, need_verb=True):
-            when = "now" if chance is chances[0] else "later in this turn"
-            others = [f"{refusal}{cited(refusal.span)}" for refusal in chance.why_not(text) if len(meant) > 1]
-            return [f"P{seat + 1} can play this {when}: {'; '.join(meant[:8])}", *others]
-    found = reasons(chances, text)
-    return found or [f"`{text[:100]}` is not a move here. {_asked(state)}"]
+        for first, rest in splits(text):
+            if meant := offered_as(first, chance, need_verb=True):
+                when = "now" if chance is chances[0] else "later in this turn"
+                allowed = f"P{state.actor + 1} can play this {when}: {'; '.join(meant[:8])}" + f": {rest}" * bool(rest)
+                return [allowed, *_told(chance.why_not(text) if len(meant) > 1 else [])]
+    return reasons(chances, text) or [f"`{text[:100]}` is not a move here. {_asked(state)}"]
 
 
-def _unmet_in_set(state: State, text: str) -> list[str]:
+def unmet_in_set(states: list[State], text: str) -> list[str]:
     """For an action that is offered, written with its set: what the rules have against that very set."""
-    for first, rest in splits(text)[1:]:
-        if rest and len(meant := offered_as(first, state, need_verb=True)) == 1:
-            names = [part for piece in re.split(r"\s*(?:[,;]|\band\b)\s*", rest) for part in _counted(piece)]
-            if (verdict := refusals.of_set(state, meant[0], names, names_meant)) is not None:
-                allowed = f"P{(state.actor or 0) + 1} can play this: {meant[0]}: {rest}"
-                return [f"{refusal}{cited(refusal.span)}" for refusal in verdict] or [allowed]
+    for state in states:
+        for first, rest in splits(text)[1:]:
+            if rest and len(meant := offered_as(first, state, need_verb=True)) == 1:
+                names = [name for part in re.split(r"\s*(?:[,;]|\band\b)\s*", rest) for name in _counted(part)]
+                return _told(refusals.of_set(state, meant[0], names, names_meant))
     return []
+
+
+def _told(found: list[Refusal]) -> list[str]:
+    return [f"{refusal}{cited(refusal.span)}" for refusal in found]
 
 
 def _counted(name: str) -> list[str]:
@@ -137,6 +153,7 @@ def onwards(state: State, spoken: int) -> Iterator[State]:
 
 def follow(state: State, seat: int, text: str, spoken: int, before: Before) -> tuple[State, int]:
     """The state after a line's moves, and the turn that they were in. `state` itself may be changed."""
+    action = None
     while text:
         start = state
         if state.actor != seat or text not in state.offered:
@@ -145,8 +162,12 @@ def follow(state: State, seat: int, text: str, spoken: int, before: Before) -> t
         if not found and words(text) == ("pass",):
             return _pass_turn(start, seat, text, spoken, before)
         if not found:
-            raise Stuck(start, seat, text, spoken)
+            stuck = Stuck(start, seat, text, spoken)
+            stuck.action = action
+            raise stuck
         move, rest = found
+        if rest and move.role == "action":
+            action = Stuck(start, seat, text, spoken)
         if not before(state, move, text.removesuffix(rest)):
             raise Stuck(start, seat, text, spoken)
         text, spoken = rest, state.v[slots.TURN]
@@ -157,7 +178,7 @@ def follow(state: State, seat: int, text: str, spoken: int, before: Before) -> t
 def _find(state: State, seat: int, text: str, spoken: int, start: State) -> tuple[Move, str] | None:
     for _ in onwards(state, spoken):
         for first, rest in splits(text) if state.actor == seat else ():
-            meant = offered_as(first, state, need_verb=True)
+            meant = offered_as(first, state, need_verb=True) or unmasked_as(first, state)
             if len(meant) == 1:
                 return meant[0], rest
             if meant:

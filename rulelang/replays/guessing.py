@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from attrs import Factory, define, evolve
@@ -118,14 +118,15 @@ def pieces_of(move: Move) -> list[Thing]:
     return [thing for thing in things if isinstance(thing, Thing) and hasattr(thing, "known")]
 
 
-def cards_named(text: str, names: Iterable[str]) -> list[str]:
-    """The cards that a move's text may name, in full or in short."""
+def cards_named(text: str, names: Iterable[str], others: Collection[str] = ()) -> list[str]:
+    """The cards that a move's text may name, in full or in short. The full name of one of `others` is not short."""
     known, found = list(dict.fromkeys(names)), []
     for part in [text, *re.split(r"[,;:]| with | and ", text, flags=re.IGNORECASE)[:12]]:
         typed = words(part)
         padded = f" {' '.join(typed)} "
         whole = [name for name in known if words(name) and f" {' '.join(words(name))} " in padded]
-        tails = (names_meant(" ".join(typed[at:]), known) for at in range(min(len(typed), 4)))
+        is_full = any(words(name) and padded.endswith(f" {' '.join(words(name))} ") for name in others)
+        tails = (names_meant(" ".join(typed[at:]), known) for at in range(0 if is_full else min(len(typed), 4)))
         found += sorted(whole, key=lambda name: -len(name)) + next(filter(None, tails), [])
     return list(dict.fromkeys(found))
 

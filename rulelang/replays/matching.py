@@ -10,6 +10,8 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from rulelang.engine import Move, State
+from rulelang.model.operations import spell
+from rulelang.model.table import Thing
 
 T = TypeVar("T", bound=str)
 Words = tuple[str, ...]
@@ -71,6 +73,18 @@ def offered_as(text: str, state: State, need_verb: bool = False) -> list[Move]:
     if text in state.offered:
         return [state.offered[state.offered.index(text)]]
     return moves_meant(text, state.whole_moves(), need_verb)
+
+
+def unmasked_as(text: str, state: State) -> list[Move]:
+    """The moves that a text may mean if it names a face-down piece, as someone would who saw it turned over."""
+    assert state.asked
+    named: dict[Move, Move] = {}
+    for move in state.offered:
+        if any(isinstance(a, Thing) and a.is_piece and not state.v[a.known] & state.asked.bit for a in move._args):
+            entry = move._entry
+            card = entry.face.name if entry and entry.face else ""
+            named.setdefault(move._verb.move(entry, move._args, [*map(spell, move._args)], card), move)
+    return [named[move] for move in moves_meant(text, named, need_verb=True)]
 
 
 def nearest_moves(text: str, moves: Sequence[str], count: int = 5) -> list[str]:

@@ -9,7 +9,7 @@ from rulelang.diagnostics import Diagnostic
 from rulelang.engine import State
 from rulelang.model.table import Thing
 from rulelang.replays.following import requirements_unmet
-from rulelang.replays.guessing import Orders, Shuffle, cards_named, pieces_of, sightings
+from rulelang.replays.guessing import Guesses, Orders, Shuffle, cards_named, pieces_of, sightings
 from rulelang.replays.running import Failure, Run
 
 _REDEALS = 40
@@ -65,12 +65,13 @@ class _Search:
             self.verdict = refused
         self.redeals += 1
         redealt = _redeal(*refused, self.redeals) if refused and self.redeals <= _REDEALS else None
+        redealt = redealt or (None if refused else _reconsider(run, failure))
         self.effort += run.state.decisions
         return redealt if self.effort <= limits.GUESS_STEPS else None
 
     def _ambiguous(self, run: Run, failure: Failure, names: list[str]) -> Run | None:
         line = run.steps[failure.at].line
-        found = Diagnostic("this could be more than one card", line and line.span, "; ".join(names))
+        found = Diagnostic("this could be more than one card", line.span if line else None, "; ".join(names))
         self.verdict = run, Failure(failure.at, failure.state, found, failure.stuck)
         return None
 
@@ -87,7 +88,7 @@ def _swaps(run: Run, failure: Failure) -> Iterator[tuple[str, Orders]]:
     shuffles = run.ahead(state)
     guessed = run.guesses.among(shuffles)
     if stuck:
-        names = cards_named(stuck.text, (piece.name for piece in guessed))
+        names = cards_named(stuck.text, (piece.name for piece in guessed), state.program.faces)
         stand_ins = _stand_ins(states, stuck.seat, guessed, shuffles)
     else:
         names, stand_ins = [step.card], failure.stand_ins
@@ -109,6 +110,25 @@ def _stand_ins(states: list[State], seat: int, guessed: list[Thing], shuffles: l
     return sorted(seen, key=lambda piece: state.v[piece.at] not in zones)
 
 
+def _reconsider(run: Run, failure: Failure) -> Run | None:
+    """Takes back the last doubtful guess of the seat that is stuck, so that its line plays the copy beside it."""
+    seat = failure.stuck.seat if failure.stuck else -1
+    dealt = {shuffle.key: [*shuffle.places] for shuffle in run.shuffles}
+    for mover, key, place in reversed(run.doubts):
+        if mover != seat or place >= len(dealt.get(key, ())):
+            continue
+        piece = dealt[key][place]
+        guesses = Guesses(run.guesses.named - {(key, place)}, run.guesses.written)
+        shuffles = run.shuffles[: [*dealt].index(key) + 1]
+        others = (other for other in reversed(dealt[key]) if other.name != piece.name)
+        if orders := next(filter(None, (guesses.swap(shuffles, piece, other) for other in others)), None):
+            again = run.fork(orders)
+            again.guesses.named -= {(key, place)}
+            again.doubts = tuple(doubt for doubt in run.doubts if doubt[1:] != (key, place))
+            return again
+    return None
+
+
 def _redeal(run: Run, failure: Failure, attempt: int) -> Run | None:
     """A rule may refuse a move for the sake of a guess, as when a suit must be followed. So a guess that the seat could
     play in its stead gives way: to a card that the seat plays later, if there is one."""
@@ -118,7 +138,7 @@ def _redeal(run: Run, failure: Failure, attempt: int) -> Run | None:
     shuffles = run.ahead(state)
     guessed = run.guesses.among(shuffles)
     names = [piece.name for piece in guessed]
-    own = cards_named(stuck.text, names)[:1]
+    own = cards_named(stuck.text, names, state.program.faces)[:1]
     offered = {piece for move in state.offered for piece in pieces_of(move)}
     leaving = [piece for piece in guessed if piece in offered and piece.name not in own]
     lines = [step.line for step in run.steps[failure.at + 1 : failure.at + 200] if step.line]

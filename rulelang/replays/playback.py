@@ -9,9 +9,11 @@ from attrs import Factory, define, evolve
 
 from rulelang.diagnostics import Diagnostic, RulelangError, UsageError
 from rulelang.engine import Game, State
+from rulelang.engine.chance import RANDOM
+from rulelang.engine.narration import is_move
 from rulelang.replays.following import onwards
 from rulelang.replays.guessing import Guesses
-from rulelang.replays.history import rewind
+from rulelang.replays.history import events_of, rewind
 from rulelang.replays.matching import words
 from rulelang.replays.mending import play_through
 from rulelang.replays.outcomes import counters, one_named, outcomes_in
@@ -53,13 +55,15 @@ def play_back(replay: Replay, game: Game | None = None) -> Playback:
         line = steps[failure.at].line
         if not line:
             raise RulelangError(failure.diagnostic or "")
-        found.problem = failure.diagnostic or (failure.stuck and failure.stuck.diagnostic(line.span))
+        found.problem = failure.diagnostic or (failure.stuck.diagnostic(line.span) if failure.stuck else None)
         if run.state.is_over and not run.state.finished and not failure.stuck:  # the rules stopped with an error
             found.state = rewind(run.state, max(0, run.state.decisions - 1))
     elif result:
         found.problem = _check_result(found, result, run.spoken) or found.problem
     elif cut and not damage:
         found.problem = _take_last_line(found, cut)
+    if found.problem and run.typed and found.problem is not replay.damage:
+        found.problem = evolve(found.problem, notes=(*found.problem.notes, *_unwritten(run, found.state)))
     if not found.problem:
         found.warnings = _unused(run, found.state) if run.typed else _edits(found)
     elif replay.is_recording and found.problem.span and found.problem.span.source is replay.source and not cut:
@@ -146,6 +150,19 @@ def _edits(found: Playback) -> list[Diagnostic]:
             hint = f"the game has `{written[:80]}` here" if written else ""
             return [Diagnostic(message, line.span, hint, severity="warning")]
     return []
+
+
+def _unwritten(run: Run, state: State) -> list[str]:
+    """The last die or random pick that no line gives, which may be why a later line fails."""
+    moves, notes = 0, []
+    for event in events_of(state):
+        moves += is_move(event)
+        match event.kind, event.data:
+            case "chance", (source, use, str()) if run.guesses.written.get(source, {}).get(use) is None:
+                what, line = ("a random pick", RANDOM) if source == RANDOM else (source, f"roll {source}")
+                when = f"after move {moves}" if moves else "at the start"
+                notes = [f"{what} was left to the seed {when}; if it matters, write it with `{line}: ...`"]
+    return notes
 
 
 def _unused(run: Run, state: State) -> list[Diagnostic]:

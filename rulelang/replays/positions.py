@@ -78,7 +78,7 @@ def as_scenario(state: State, name: str = "a position") -> str:
         start, step = anchor
         events = events_of(state)[start.log_length :]
         opening = [
-            *_given(state.game.lay_out(state.players, 0, "play"), start),
+            *_given(None, start),
             f"start at {step} of {start.v[slots.CURRENT].name}",
         ]
         if reached := _trial(state, block(opening), until="start"):
@@ -127,25 +127,25 @@ def _trial(state: State, text: str, until: str = "") -> State | None:
 
 def _goes_on_alike(reached: State, state: State) -> bool:
     """Whether the two look the same to every seat, and ask the same for the rest of a random game."""
-    real = state.unlogged()
-    for seat in (None, *range(state.players)):
-        if _shape(reached, seat) != _shape(real, seat):
-            return False
-    real.supplied = reached.supplied = {}
-    reached.key, reached.decisions, reached.max_decisions = real.key, real.decisions, real.max_decisions
+    if any(_shape(reached, seat) != _shape(state, seat) for seat in (None, *range(state.players))):
+        return False
+    real, chooser, asked = state.clone(), random.Random(0), []
+    reached.decisions, reached.max_decisions, reached.supplied = real.decisions, real.max_decisions, {}
     for slot in counters(state.program).values():
         reached.v[slot] = real.v[slot]
-    chooser = random.Random(0)
     try:
-        for _ in range(_TRIAL_MOVES):
-            if real.is_over or reached.actor != real.actor or sorted(reached.offered) != sorted(real.offered):
-                return real.is_over and reached.is_over and reached.scores == real.scores
-            move = str(chooser.choice(real.offered))
+        while real.offered and len(asked) < _TRIAL_MOVES:
+            asked.append((real.actor, sorted(real.offered), move := str(chooser.choice(real.offered))))
             real.apply(move)
+        for source, use, outcome in (event.data for event in events_of(real) if event.kind == "chance"):
+            reached.supplied.setdefault(source, {})[use] = outcome
+        for actor, offered, move in asked:
+            if (reached.actor, sorted(reached.offered)) != (actor, offered):
+                return False
             reached.apply(move)
+        return (reached.is_over, reached.scores) == (real.is_over, real.scores)
     except RulelangError:
         return False
-    return True
 
 
 def _shape(state: State, seat: int | None) -> list[object]:
@@ -156,40 +156,55 @@ def _shape(state: State, seat: int | None) -> list[object]:
     ]
 
 
-def _given(now: State, wanted: State) -> list[str]:
-    """The lines that make one table like another, which may be of another build of the same rules."""
-    v, program = wanted.v, wanted.program
-    twins = now.program.things
-    moved: list[str] = []
-    rest: list[str] = []
-    for zone in program.all_zones:
-        there = [(now.v[p.side].name, _name(now.v[p.owner])) for p in now.v[zone.slot]]
-        here = [(v[p.side].name, _name(v[p.owner])) for p in v[zone.slot]]
+def _given(now: State | None, wanted: State) -> list[str]:
+    """The lines that make a table like another. With None, one on which everything is at home."""
+    v, blank = wanted.v, wanted.game.lay_out(wanted.players, 0, "play")
+    lines: list[str] = []
+    for zone in wanted.program.all_zones:
+        there, here = (
+            [(s.v[p.side].name, _name(s.v[p.owner])) for p in s.v[zone.slot]] for s in (now or blank, wanted)
+        )
         remaining = iter(there)
         if not all(piece in remaining for piece in here):
-            moved += _puts(wanted, zone)
-    for thing in program.things:
-        if thing.kind is PLAYER and thing not in v[slots.EVERYONE]:
+            lines += _puts(wanted, zone)
+    had = _fields(now) if now else {}
+    for target, (value, usual) in _fields(wanted).items():
+        if value != had.get(target, (usual,))[0]:
+            lines.append(f"{target} = {value}")
+    shown = _reveals(now) if now else []
+    lines += [line for line in _reveals(wanted) if line not in shown]
+    before = now or blank
+    still_in = {player.name for player in v[slots.PLAYERS]}
+    lines += [f"eliminate({player.name})" for player in before.v[slots.PLAYERS] if player.name not in still_in]
+    old, new = ({tuple(sorted(map(_name, path))) for path in s.v[slots.GRAPH].paths} for s in (before, wanted))
+    for verb, paths in (("disconnect", old - new), ("connect", new - old)):
+        lines += [f"{verb}({', '.join(map(_text, path))})" for path in sorted(paths)]
+    return ["given:", *(f"    {line}" for line in lines)] if lines else []
+
+
+def _fields(state: State) -> dict[str, tuple[str, str]]:
+    """Each field that changes, as it is named in a scenario, with its value and its value in the box."""
+    found = {}
+    for thing in state.program.things:
+        if thing.kind is PLAYER and thing not in state.v[slots.EVERYONE]:
             continue
-        face = v[thing.side]
-        for field in face.values:
-            for key, slot in _places(wanted, thing, field):
-                fresh = thing.is_piece and not now.decisions and not now.stack
-                before = _value(wanted, face.values[field]) if fresh else _value(now, now.v[slot])
-                if (after := _value(wanted, v[slot])) != before:
-                    owner = "" if thing.kind is TABLE else f"{_value(wanted, thing)}."
-                    rest.append(f"{owner}{field.name}{f'[{key.name}]' if key else ''} = {after}")
-        if thing.is_piece and not (v[thing.at].shows_top and v[v[thing.at].slot][0] is thing):
-            extra = v[thing.known] & ~sight(v, v[thing.at]) & ~(now.v[twins[thing.id].known] if now.stack else 0)
-            seats = [player.name for player in v[slots.EVERYONE] if extra & player.bit]
-            to = [""] if v[thing.known] == slots.EVERY_SEAT else [f" to {seat}" for seat in seats]
-            rest += [f"reveal {_value(wanted, thing)}{whom}" for whom in to if seats]
-    still_in = {player.name for player in now.v[slots.PLAYERS]}
-    rest += [f"eliminate({name})" for name in sorted(still_in - {player.name for player in v[slots.PLAYERS]})]
-    had, has = ({frozenset(map(_name, path)) for path in s.v[slots.GRAPH].paths} for s in (now, wanted))
-    for verb, paths in (("disconnect", had - has), ("connect", has - had)):
-        rest += sorted(f"{verb}({', '.join(map(_text, sorted(path)))})" for path in paths)
-    return ["given:", *(f"    {line}" for line in (*moved, *rest))] if moved or rest else []
+        owner = "" if thing.kind is TABLE else f"{_value(state, thing)}."
+        for field, usual in state.v[thing.side].values.items():
+            for key, slot in _places(state, thing, field):
+                target = owner + field.name + (f"[{_value(state, key)}]" if key else "")
+                found[target] = _value(state, state.v[slot]), _value(state, usual)
+    return found
+
+
+def _reveals(state: State) -> list[str]:
+    """For each piece that some seat knows although its place does not show it."""
+    v, lines = state.v, []
+    for zone in state.program.all_zones:
+        for piece in v[zone.slot][zone.shows_top :]:
+            knowing = [player.name for player in v[slots.EVERYONE] if v[piece.known] & ~sight(v, zone) & player.bit]
+            audiences = [""] if knowing and v[piece.known] == slots.EVERY_SEAT else [f" to {name}" for name in knowing]
+            lines += [f"reveal {_value(state, piece)}{audience}" for audience in audiences]
+    return lines
 
 
 def _name(thing: Thing | None) -> str:
@@ -209,6 +224,8 @@ def _puts(state: State, zone: Zone) -> Iterator[str]:
         whose = f" of {owner.name}" if owner and owner is not zone.player else ""
         for names in _wrapped([_text(v[piece.side].name) for piece in pieces]):
             yield f"put {names}{whose} in {_value(state, zone)}"
+    if not zone.mask and any(piece.home.mask or piece.home.shows_top for piece in v[zone.slot]):
+        yield f"conceal({_value(state, zone)})"
 
 
 def _wrapped(items: list[str]) -> Iterator[str]:
@@ -229,16 +246,16 @@ def _value(state: State, value: Any) -> str:
     """As an expression."""
     if isinstance(value, Zone):
         host = "" if value.host.kind is TABLE else f"{_value(state, value.host)}."
-        return host + value.definition.name + (f"[{value.key.name}]" if value.key else "")
+        return host + value.definition.name + (f"[{_value(state, value.key)}]" if value.key else "")
     if isinstance(value, Thing):
         if (
             value.name not in state.program.faces
             or value.kind is PLAYER
             or value in state.program.members.get(value.kind, ())
         ):
-            return value.name
-        if len(value.face.pieces) < 2:
-            return _text(value.name)
+            return value.name.replace(" ", "_")
+        if len((face := state.v[value.side]).pieces) < 2:
+            return _text(face.name)
         zone = state.v[value.at]
         return f"{_value(state, zone)}[{state.v[zone.slot].index(value) + 1}]"
     if type(value) is tuple:
@@ -267,7 +284,7 @@ def _chance(state: State, events: list[Event]) -> Iterator[str]:
     singles: dict[str, list[str]] = {}
     for source, _, outcome in (event.data for event in events if event.kind == "chance"):
         if not isinstance(outcome, tuple):
-            singles.setdefault(source, []).append(_text(outcome) if source == RANDOM else outcome)
+            singles.setdefault(source, []).append(_text(outcome) if source == RANDOM else outcome.replace(" ", "_"))
         elif outcome:
             yield f"chance {_value(state, zones[source])}: " + ",\n        ".join(_wrapped([*map(_text, outcome)]))
     for source, outcomes in singles.items():

@@ -9,11 +9,12 @@ from attrs import Factory, define, evolve, frozen
 
 from rulelang.diagnostics import Diagnostic, Label, RulelangError, UsageError
 from rulelang.engine import Game, Move, State
+from rulelang.engine.views import picked
 from rulelang.model.table import Thing, Zone
 from rulelang.replays.following import Stuck, follow, onwards
-from rulelang.replays.guessing import Guesses, Orders, Shuffle, pieces_of, shuffles_in, sightings
+from rulelang.replays.guessing import Guesses, Key, Orders, Shuffle, pieces_of, shuffles_in, sightings
 from rulelang.replays.history import Supplied, events_of
-from rulelang.replays.matching import words
+from rulelang.replays.matching import moves_meant, words
 from rulelang.replays.outcomes import Outcomes, supply
 from rulelang.replays.putting import put_in_place
 from rulelang.replays.reading import Line, Replay
@@ -71,6 +72,8 @@ class Run:
         """The shuffles in which guesses have traded places."""
         self.shuffles: list[Shuffle] = []
         self.marks: list[_Mark] = []
+        self.doubts: tuple[tuple[int | None, Key, int], ...] = ()
+        """Guesses that a seat's line seemed to name, though it may have meant a copy that lay beside them."""
         self.effort = 0
         self._scanned = 0
         self._luck: list[Outcomes] = []
@@ -161,14 +164,24 @@ class Run:
     def _before(self, state: State, move: Move, text: str) -> bool:
         if self.typed:
             assert state.asked
-            named = [piece for piece in pieces_of(move) if state.v[piece.known] & state.asked.bit]
+            by_place = bool(moves_meant(text, [move]))
+            named = [piece for piece in pieces_of(move) if state.v[piece.known] & state.asked.bit or not by_place]
             if text != move and _means_another(state, text, named):
                 return False
+            for piece in named:
+                self._note_doubt(state, piece)
             self.guesses.name(self.ahead(state), named)
             self.fresh = state.log_length
         if self._luck:
             self._supply(state)
         return True
+
+    def _note_doubt(self, state: State, piece: Thing) -> None:
+        v = state.v
+        copies = [other for other in v[v[piece.at].slot] if other.name == piece.name and other not in picked(state)]
+        dealt = next((shuffle for shuffle in reversed(self.shuffles) if piece in shuffle.places), None)
+        if dealt and self.guesses.is_guess(dealt, piece) and any(other not in dealt.places for other in copies):
+            self.doubts = (*self.doubts, (state.actor, dealt.key, dealt.places[piece]))
 
     def _see(self, step: Step) -> Failure | None:
         """The card must be one of those in the zone, or else one of the last of its deck to have come to light."""

@@ -10,6 +10,8 @@ from rulelang.terminal import table, wording
 from rulelang.terminal.screen import Screen
 
 _MOST_DRAWN = 300
+_BRAILLE = ((1, 8), (2, 16), (4, 32), (64, 128))
+"""Paths are drawn in the dots of braille signs, four by two to a letter."""
 _Cells = dict[tuple[int, int], tuple[str, Style]]
 
 
@@ -75,14 +77,14 @@ def _drawing(view: Json, width: int, here: dict[str, list[Json]]) -> list[Text]:
         label = space["name"] + "".join(f"[{thing['name']}]" if "title" in thing else "*" for thing in things)
         style = wording.style_of(space, bold=bool(things))
         spots[space["name"]] = _place(labels, label[: width // 3], style, spots[space["name"]], width)
-    cells: _Cells = {}
+    dots: dict[tuple[int, int], int] = {}
     for one, other in view["paths"]:
         (top, left), (bottom, right) = spots[one], spots[other]
-        steps = max(abs(bottom - top), abs(right - left) // 2, 1)
+        steps = max(4 * abs(bottom - top), 2 * abs(right - left), 1)
         for step in range(steps):
-            spot = round(top + (bottom - top) * step / steps), round(left + (right - left) * step / steps)
-            cells[spot] = "·", Style(dim=True)
-    cells |= labels
+            y, x = 4 * top + 2 + 4 * (bottom - top) * step // steps, 2 * left + 1 + 2 * (right - left) * step // steps
+            dots[y // 4, x // 2] = dots.get((y // 4, x // 2), 0) | _BRAILLE[y % 4][x % 2]
+    cells = {spot: (chr(0x2800 + bits), Style(dim=True)) for spot, bits in dots.items()} | labels
     rows = []
     for row in range(min(r for r, _ in cells), max(r for r, _ in cells) + 1):
         rows.append(line := Text.assemble(*(cells.get((row, column), " ") for column in range(width))))

@@ -7,7 +7,7 @@ import re
 from rulelang.diagnostics import IllegalMove
 from rulelang.engine import Move, State
 from rulelang.model import slots
-from rulelang.replays.following import MOST_UNSAID, reasons
+from rulelang.replays.following import MOST_UNSAID, chances_in_turn, reasons, unmet_in_set
 from rulelang.replays.matching import nearest_moves, offered_as, passing, splits, words
 from rulelang.terminal.menu import numbered
 
@@ -71,6 +71,15 @@ class _Line:
             raise IllegalMove("This choice cannot be skipped.")
 
     def _words(self, text: str) -> None:
+        start = self.state.clone()
+        try:
+            self._each(text)
+        except IllegalMove:
+            if unmet := unmet_in_set(chances_in_turn(start), text):
+                raise IllegalMove("\n".join([f"You cannot `{text[:80]}` now.", *unmet])) from None
+            raise
+
+    def _each(self, text: str) -> None:
         while text:
             if self.moves and words(text) == ("done",) and self.moves[-1].role == "pick" and not is_picking(self.state):
                 return
@@ -89,6 +98,7 @@ class _Line:
     def _next(self, text: str) -> str:
         """Plays the first move in a text, and gives the rest. An action may skip the steps before it in this turn."""
         tried: list[State] = []
+        played = self.moves[:]
         while self._is_mine() and len(tried) < MOST_UNSAID:
             for first, rest in splits(text):
                 meant = offered_as(first, self.state, need_verb=bool(tried))
@@ -98,10 +108,26 @@ class _Line:
                 if meant:
                     self._play(meant[0])
                     return rest
+            if not self.moves and (move := self._verb_and_number(text)):
+                self._play(move)
+                return ""
             tried.append(self.state.clone())
             if not (move := passing(self.state)):
                 break
             self._play(move)
         why = reasons(tried, text)[:3]
         nearest = nearest_moves(text, tried[0].offered, 3)
-        raise IllegalMove("\n".join([f"You cannot `{text[:80]}` now.", *(why or [f"Nearest: {'; '.join(nearest)}"])]))
+        after = f"after `{'; '.join(played)}`, so nothing was played" if played else "now"
+        raise IllegalMove(
+            "\n".join([f"You cannot `{text[:80]}` {after}.", *(why or [f"Nearest: {'; '.join(nearest)}"])])
+        )
+
+    def _verb_and_number(self, text: str) -> Move | None:
+        """As in `take 2`, for the second on the menu."""
+        verb, _, number = text.casefold().rpartition(" ")
+        move = {str(n): move for n, move in numbered(self.state).items()}.get(number)
+        return move if verb and move and move._verb.text.casefold().startswith(verb) and not _has_number(move) else None
+
+
+def _has_number(move: Move) -> bool:
+    return any(sign.isdigit() for sign in move)

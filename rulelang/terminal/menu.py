@@ -13,6 +13,7 @@ from rulelang.terminal import atlas, table, wording
 from rulelang.terminal.screen import Screen
 
 _MOST_ERRANDS = 3
+_LONG_NOTE = 20
 
 
 def numbered(state: State) -> dict[int, Move]:
@@ -29,15 +30,14 @@ def show_menu(screen: Screen, state: State, view: Json) -> None:
     width = max(map(len, numbers.values()))
     notes = _Notes(screen, state, view)
     rows = []
+    wordy = set()
     for move, data in zip(state.offered, view["decision"]["moves"], strict=True):
         label = Text.assemble((f"{numbers.get(move, ''):>{width}} ", "bold cyan"), move)
-        if move == passing(state):
-            rows.append(((False, ""), label.append(" (Enter)", "dim"), Text()))
-        else:
-            note = notes.about(move, data["refs"])
-            rows.append(((note.cell_len + label.cell_len > screen.width // 2 - 6, data["action"]), label, note))
-    wordy = {action for (long, action), _, note in rows if long and note}
-    for long, group in groupby(rows, key=lambda row: row[0][1] in wordy):
+        note = notes.about(move, data["refs"])
+        rows.append((move._verb, label.append(" (Enter)" * (move == passing(state)), "dim"), note))
+        if note.cell_len > _LONG_NOTE and not notes.spaces.intersection(data["refs"]):
+            wordy.add(move._verb)
+    for long, group in groupby(rows, key=lambda row: row[0] in wordy):
         pairs = [(label, note) for _, label, note in group]
         if long:
             table.columns(screen, pairs, " ")
@@ -48,20 +48,21 @@ def show_menu(screen: Screen, state: State, view: Json) -> None:
 def card_named(state: State, move: Move) -> Json | None:
     """The printed card that a move is about, when the view has it nowhere."""
     face = state.program.faces.get(move.removeprefix(f"{move._verb.text} ")) or state.program.faces.get(move)
-    return face and views.printed(state, face)
+    return views.printed(state, face) if face else None
 
 
 def _side_by_side(screen: Screen, cells: list[Text]) -> None:
-    width = max(cell.cell_len for cell in cells) + 3
-    across = max(1, (screen.width + 2) // width)
-    if sum(cell.cell_len + 3 for cell in cells) <= screen.width:
-        screen.hang(" ", Text("   ").join(cells))
-        return
-    down = -(-len(cells) // across)
-    for row in range(down):
-        line = Text().join(Text.assemble(cell, " " * (width - cell.cell_len)) for cell in cells[row::down])
-        line.rstrip()
-        screen.hang(" ", line, 4)
+    """On one line or in columns. One that is over half the width takes a line to itself."""
+    widths = sorted(cell.cell_len + 3 for cell in cells)
+    column = 1 if sum(widths) <= screen.width else min(widths[-1], (screen.width + 2) // 2)
+    line = Text()
+    for cell in cells:
+        start = -(-(line.cell_len + 3) // column) * column if line else 0
+        if line and start + cell.cell_len >= screen.width:
+            screen.hang(" ", line, 4)
+            line, start = Text(), 0
+        line = Text.assemble(line, " " * (start - line.cell_len), cell)
+    screen.hang(" ", line, 4)
 
 
 class _Notes:
@@ -96,6 +97,6 @@ class _Notes:
     def _space(self, space: Json) -> list[Text]:
         name = space["name"]
         here = {name: [thing | {"title": thing["name"]} for thing in self.here.get(name, [])]}
-        far = sorted((found[name], goal) for goal, found in self.errands.items() if name in found)[:_MOST_ERRANDS]
-        ways = ", ".join(f"{steps} to {goal}" if steps else "your goal" for steps, goal in far)
+        far = [f"{found[name]} to {goal}" for goal, found in self.errands.items() if name in found]
+        ways = ", ".join(far[:_MOST_ERRANDS])
         return [Text(", ").join(table.on_space(space, here)), Text(ways, "dim")]

@@ -87,7 +87,7 @@ class Session:
                     self._apply(self.state.offered[0])
                 else:
                     self._ask(seat)
-                if len(self.people) < 2 and self.state.v[slots.TURN] != turn:
+                if len(self.people) < 2 and self.state.v[slots.TURN] != turn and self.state.actor in self.bots:
                     self._tell()
             self._tell()
         except _Quit:
@@ -100,13 +100,16 @@ class Session:
         self.state.apply(move)
         self.keep(self.state)
 
-    def _tell(self) -> None:
+    def _tell(self, before_table: bool = False) -> None:
         """To one person, what they may read; to several, what all of them may; to nobody in particular, everything."""
         if not self._screen:
             return
         reader = self.reader if len(self.people) < 2 or self.state.actor == self.reader else None
         mask = sum(1 << seat for seat in self.people) or None
-        telling.tell(self.screen, self.state, narration.lines(self.state, reader, self.read[reader], seats=mask))
+        log = narration.lines(self.state, reader, self.read[reader], seats=mask)
+        while before_table and log and log[-1]["kind"] in ("turn", "step", "forced"):
+            log.pop()
+        telling.tell(self.screen, self.state, log)
         self.read[reader] = self.read[None] = self.state.log_length
 
     def _has_secrets(self) -> bool:
@@ -134,17 +137,17 @@ class Session:
             self._hand_over(seat)
         state = self.state
         picked = self._picked()
-        if not picked:
-            self._tell()
         onlooker = looking.Onlooker(self.screen, state, seat)
         view, scene = onlooker.view(), self._scene()
         is_new = scene not in (None, self.tabled)
+        if not picked:
+            self._tell(before_table=is_new)
         if is_new:
             table.show_table(self.screen, view)
             self.tabled = scene
         self._offer(view, picked, with_numbers=not is_new)
         commands = onlooker.commands() | {
-            "moves": lambda _: (self.screen.forget(), self._offer(view, picked, with_numbers=True)),
+            "moves": lambda _: self._offer_again(view, picked),
             "log": lambda _: telling.tell(self.screen, state, state.log(seat)),
             "save": self._save,
             "undo": self._undo,
@@ -205,6 +208,10 @@ class Session:
                 screen.hang("  ", Text(f"{action.name.replace('_', ' ')}: {about}", "italic dim"), 4)
                 self.described.add(action.name)
         show_menu(screen, state, view)
+
+    def _offer_again(self, view: Json, picked: list[str]) -> None:
+        self.screen.forget()
+        self._offer(view, picked, with_numbers=True)
 
     def _play(self, line: str) -> None:
         try:

@@ -43,6 +43,8 @@ def _zones(screen: Screen, holder: Json, indent: str, in_full: bool) -> None:
         pieces = zone["pieces"]
         known = [piece for piece in pieces if piece["name"] is not None]
         kinds = wording.alike(known)
+        if holder["kind"] == "game" and all("at" in piece.get("hints", ()) for piece in pieces):
+            continue  # they are told with their spaces
         if zone["sight"] == "shows top" and known[:1] == pieces[:1]:
             tops.append((f"{zone['key'] or zone['label']} ({len(pieces)})", pieces[0]))
         elif not known or zone["pile"] or zone["sight"] == "seen by nobody" or len(kinds) > _MOST_NAMES:
@@ -117,6 +119,6 @@ def show_card(screen: Screen, card: Json, where: str = "") -> None:
     screen.hang("", Text.assemble(name, "  ", (DOT.join(filter(None, (card["kind"], where))), "dim")))
     values = card["printed"] | card["fields"]
     shown = [wording.labelled(key, value) for key, value in values.items() if value or key in card["stated"]]
-    for line in (DOT.join(shown + wording.facts(card)), *wording.inside(card), *card["text"].splitlines()):
-        if line:
-            screen.hang("  ", line)
+    lines = [Text(DOT.join(shown + wording.facts(card))), *wording.inside(card), *map(Text, card["text"].splitlines())]
+    for line in filter(None, lines):
+        screen.hang("  ", line)

@@ -32,19 +32,22 @@ def _paragraph(
     screen: Screen, opening: narration.Line | None, results: list[str], titles: list[str], indent: int
 ) -> None:
     seat = opening["seat"] if opening else None
-    rest = _run_together(results, titles, seat)
+    parts = _shortened(results, titles, seat)
     if opening and opening["kind"] == "decision" and seat is not None:
         number = f"{opening['decision']:>4} " if "decision" in opening else "  "
-        move = f"P{seat + 1}: {opening['text'].removeprefix(f'{titles[seat]}: ').removeprefix(f'P{seat + 1}: ')}"
-        screen.hang(Text(number, "dim"), Text.assemble(move, (f" — {rest}" if rest else "", "dim")), len(number) + 4)
+        move = opening["text"].removeprefix(f"{titles[seat]}: ").removeprefix(f"P{seat + 1}: ")
+        rest = "; ".join(part for part in parts if part != move.replace(" ", "s ", 1))
+        line = Text.assemble((f"P{seat + 1}: {move}", "cyan"), f" — {rest}" * bool(rest))
+        screen.hang(Text(number, "dim"), line, len(number) + 4)
         return
+    rest = "; ".join(parts)
     if opening and (opening["kind"] == "turn" or (rest and opening["kind"] == "phase")):
         screen.show(opening["text"][:1].upper() + opening["text"][1:], "bold")
     if rest:
-        screen.hang(" " * indent, Text(rest, "dim"))
+        screen.hang(" " * indent, rest)
 
 
-def _run_together(results: list[str], titles: list[str], seat: int | None) -> str:
+def _shortened(results: list[str], titles: list[str], seat: int | None) -> list[str]:
     """With seats for titles, and without the subject where it goes without saying."""
     subject, parts = None if seat is None else f"P{seat + 1}", []
     for text, same in groupby(results):
@@ -55,7 +58,7 @@ def _run_together(results: list[str], titles: list[str], seat: int | None) -> st
         is_seat = first.rstrip(":") in (f"P{at + 1}" for at in range(len(titles)))
         parts.append((rest if first.rstrip(":") == subject else text).removesuffix("."))
         subject = first.rstrip(":") if is_seat else None
-    return "; ".join(parts)
+    return parts
 
 
 def explain(screen: Screen, notes: list[Note], depth: int = 0) -> None:

@@ -21,7 +21,9 @@ def spelt(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, dict):
-        return ", ".join(f"{key} {spelt(item)}" for key, item in value.items())
+        usual, count = (Counter(map(spelt, value.values())).most_common(1) or [("", 0)])[0]
+        odd = [f"{key} {spelt(item)}" for key, item in value.items() if count < 2 or spelt(item) != usual]
+        return ", ".join(odd + [f"{'others' if odd else 'all'} {usual}"] * (count > 1))
     if isinstance(value, list):
         return ", ".join(_times(item, count) for item, count in _runs(map(spelt, value))) or "nothing"
     return "none" if value is None else str(value)
@@ -59,16 +61,26 @@ def title(thing: Json) -> str:
     return str(thing.get("title", thing["name"])) + MARK * ("guess" in thing)
 
 
-def _is_told(thing: Json, label: str, value: Any) -> bool:
-    """Whether a card's name or text says this already."""
+def _untold(thing: Json, stated: dict[str, Any]) -> dict[str, Any]:
+    """The fields that a card's name or text does not plainly tell. A large number in the text tells of one field."""
     said = f"{thing['name']} {thing['text']}".casefold()
-    if isinstance(value, bool):
-        needed = [label.replace("_", " ")]
-    elif isinstance(value, int):
-        needed = [f"{value} {label}" if f"{value} {label}" in said else f"{label} {value}"]
-    else:
-        needed = [spelt(item) for item in value] if isinstance(value, list) else [spelt(value)]
-    return all(re.search(rf"(?<!\w){re.escape(words.casefold())}(?!\w)", said) for words in needed)
+    large = Counter(re.findall(r"\b\d{3,}\b", said))
+    kept: dict[str, Any] = {}
+
+    def says(words: str) -> bool:
+        return bool(re.search(rf"(?<!\w){re.escape(words.casefold())}(?!\w)", said))
+
+    for label, value in reversed(stated.items()):
+        if isinstance(value, bool):
+            told = says(label.replace("_", " "))
+        elif isinstance(value, int):
+            told = large[str(value)] > 0 or any(says(f"{value} {w}") or says(f"{w} {value}") for w in label.split("_"))
+            large[str(value)] -= 1
+        else:
+            told = all(says(spelt(item)) for item in (value if isinstance(value, list) else [value]))
+        if not told or any(other.startswith(f"{label}_") for other in kept):
+            kept = {label: value} | kept
+    return kept
 
 
 def changes(thing: Json) -> list[str]:
@@ -79,13 +91,16 @@ def changes(thing: Json) -> list[str]:
 def traits(thing: Json) -> list[str]:
     """What is worth a glance on a piece or a space."""
     values = thing["printed"] | thing["fields"]
-    stated = [
-        labelled(name, value)
+    stated = {
+        name: value
         for name, value in values.items()
-        if name in thing["stated"] and name not in thing["changed"] and value not in (None, [], "")
-        if value is not False and not _is_told(thing, name, value)
-    ]
-    return stated + changes(thing) + facts(thing)
+        if name in thing["stated"] and name not in thing["changed"] and _is_set(value)
+    }
+    return [labelled(*pair) for pair in _untold(thing, stated).items()] + changes(thing) + facts(thing)
+
+
+def _is_set(value: Any) -> bool:
+    return value is not False and value not in (None, [], "")
 
 
 def facts(thing: Json) -> list[str]:
@@ -97,7 +112,7 @@ def standing(holder: Json, known: str = "") -> list[str]:
     return [
         labelled(name, value)
         for name, value in holder["fields"].items()
-        if value is not False and value not in (None, [], "") and not (isinstance(value, str) and value in known)
+        if _is_set(value) and not (isinstance(value, str) and value in known)
     ]
 
 
@@ -148,7 +163,7 @@ def trimmed(view: Json) -> Json:
     """The view, in which a card no longer states what it has in common with its owner."""
     for thing in everything(view):
         if thing.get("owner") is not None:
-            own, values = view["players"][thing["owner"]]["fields"], thing["printed"]
+            own, values = view["players"][thing["owner"]]["fields"], thing["printed"] | thing["fields"]
             shared = {name for name, value in values.items() if isinstance(value, str) and own.get(name) == value}
             thing["stated"] = [name for name in thing["stated"] if name not in shared]
     return view

@@ -1,0 +1,1 @@
+from bazaar_table import bazaar, run  # noqa: F401
