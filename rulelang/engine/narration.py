@@ -21,6 +21,7 @@ from rulelang.model.types import TABLE
 
 Line = dict[str, Any]
 _HEADINGS = ("phase", "turn", "step")
+_LONGEST_LOAN = 500
 _MOVES = ("decision", "skip", "forced")
 
 
@@ -42,6 +43,8 @@ def lines(
             continue
         if event.kind == "become" and _goes_home(event, events[at + 1 : at + 2]):
             continue
+        if event.kind == "move" and _is_put_back(s, events, at):
+            continue
         if run and _continues(run[-1], event):
             run.append(event)
         elif line := told(s, event, seats, names):
@@ -61,6 +64,19 @@ def _goes_home(become: Event, following: list[Event]) -> bool:
     """A piece that is sent home turns face up again, which is no news."""
     piece = become.data[1].thing
     return any(e.kind == "move" and e.data[0].thing is piece and e.data[2] is piece.home for e in following)
+
+
+def _is_put_back(s: Machine, events: list[Event], at: int) -> bool:
+    """A card that was only looked at this turn goes back to a zone that is not worth showing."""
+    seen, _, zone = events[at].data
+    if zone is not seen.thing.home or not views.is_hidden(s, zone.host.kind, zone.definition.name):
+        return False
+    for event in (events[before] for before in range(at - 1, max(-1, at - _LONGEST_LOAN), -1)):
+        if event.kind == "move" and event.data[0].thing is seen.thing:
+            return event.data[1] is zone
+        if event.kind == "begin" and event.data[0].sort == "turn":
+            break
+    return False
 
 
 def _continues(last: Event, event: Event) -> bool:
@@ -124,20 +140,25 @@ def _pruned(scene: list[Line]) -> list[Line]:
     said = "\n".join(line["text"] for line in scene if line["kind"] == "say")
     named = said + "".join(f"\n{line['text']}" for line in scene[:1] if line["kind"] == "decision")
     kept = []
+    hushed: Counter[str] = Counter()  # each mention of a card stands for one of its moves
     for line in scene:
         kind, about = line["kind"], line["about"]
-        if kind in ("move", "reveal", "become"):
+        if kind == "move":
+            needed = hushed + Counter(about)
+            if all(_mentions(named, name) >= needed[name] for name in about):
+                hushed = needed
+                continue
+        elif kind in ("reveal", "become"):
             if all(_mentions(named, name) for name in about):
                 continue
-            named += f"\n{line['text']}"
         elif kind == "shuffle" or (kind in ("set", "roll") and _mentions(said, about[0])):
             continue
         kept.append(line)
     return kept
 
 
-def _mentions(text: str, name: str) -> bool:
-    return name in text and bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))
+def _mentions(text: str, name: str) -> int:
+    return name in text and len(re.findall(rf"(?<!\w){re.escape(name)}(?!\w)", text))
 
 
 def _known(pieces: Any, seats: int | None) -> list[str]:

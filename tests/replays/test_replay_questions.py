@@ -23,6 +23,12 @@ def test_the_story_and_the_verdict(ask):
     assert "P2 wins. Scores: P1 7, P2 8.\nAll 14 moves are legal, and the result is as written." in told
 
 
+def test_a_move_hushes_only_the_first_journey_of_the_card_that_it_names(run):
+    write("on.rules", 'variant "On" of bazaar\nafter hide(ware) by who: move ware to who.shelf\n')
+    replays.save("g.replay", scripted(rulelang.load("on.rules"), 8))
+    assert "hide Fig — Fig goes to P1's shelf\n" in run("replay", "g.replay").stdout
+
+
 def test_to_shows_the_table_there(ask):
     told = ask("--to", 6).stdout
     assert "Round 2, turn of P1" in told and "buy Fig" not in told and "Scores: P1 5, P2 9." in told

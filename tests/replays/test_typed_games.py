@@ -89,7 +89,7 @@ def test_hands_are_found_that_let_a_player_leave_a_suit():
     game = rulelang.load("hearts")
     state = at_random(game, 2, players=4)
     found = typed(
-        game, *(line for line in replays.record(state).splitlines() if line.startswith(("P", "random"))), players="4"
+        game, *(line for line in replays.record(state).splitlines() if line.startswith(("P", "roll"))), players="4"
     )
     assert not found.problem and found.state.scores == state.scores
 
