@@ -34,4 +34,7 @@ class GreedyBot:
         return expected[1]
 
     def plan(self, question: Question, stream: Stream) -> tuple[Step, ...]:
-        return Planner(question.resample(stream.number()), stream, _WIDTH).lines()[0].steps
+        planner = Planner(question.resample(stream.number()), stream, _WIDTH)
+        lines = planner.lines()
+        whole_turn = planner.own_turn and self._streams.asked == 1
+        return (planner.best_of_secrets(lines) if whole_turn else lines[0]).steps

@@ -96,6 +96,29 @@ class Planner:
                 break
         return sorted(ended + beam, key=_worth, reverse=True)
 
+    def best_of_secrets(self, lines: list[Line]) -> Line:
+        """Where whole turns tie and the next seat cannot tell them apart, it looks on to when the secret tells.
+
+        Otherwise, in a game in which all choose and then reveal, only the last seat would see what a choice is worth.
+        """
+        first, last = lines[0], lines[-1]
+        rival = first.state.actor
+        if first is last or first.worth != last.worth or rival is None or rival == self.seat:
+            return first
+        if first.state.view(rival) != last.state.view(rival):
+            return first
+        seed = self.stream.number()
+        return max(lines, key=lambda line: self._once_revealed(line, Stream(seed)))
+
+    def _once_revealed(self, line: Line, stream: Stream) -> float:
+        """The others play at random until an estimate moves or the seat has a choice again."""
+        state, before = line.state.clone(), line.state.estimates
+        for _ in range(_FORCED):
+            if state.is_over or (state.actor == self.seat and len(state.offered) > 1) or state.estimates != before:
+                break
+            _apply(state, stream.one(state.offered), line.steps)
+        return standing(state, self.seat)
+
     def alternatives(self) -> list[Line]:
         """The best line, and each that leaves it at one decision and then does its best. Best first."""
         line, found = Line(0.0, self.root, ()), []

@@ -96,6 +96,38 @@ action work: me.points += 3
     assert {first_move("greedy", state, seed) for seed in range(30)} == {"work"}
 
 
+@thinkers
+@pytest.mark.parametrize(
+    ("secret", "choice", "worth"),
+    [
+        ("zone sealed of Card, seen by owner", "do seal", "total number of who.sealed"),
+        ("private sealed = 0", "choose current_player.sealed from 1 to 6", "who.sealed"),
+    ],
+)
+def test_every_seat_sees_what_a_secret_choice_will_score(tmp_path, name, secret, choice, worth):
+    rules = f"""
+kind Card:
+    number = 0
+    home = hand
+Card "{{number}}" for each number in 1 to 6
+player:
+    points = 0
+    zone hand of Card, seen by owner
+    {secret}
+value score(who: Player) = who.points
+phase game:
+    one turn each from first of players: {choice}
+    for who in players: who.points = {worth}
+"""
+    game = written(
+        tmp_path, rules + "action seal(card from me.hand): move card to me.sealed\n" * ("seal" in choice[:7])
+    )
+    for seed in range(4):
+        state = game.start(seed=seed)
+        play(state, [name, name], seed)
+        assert state.scores[0] == state.scores[1] == 6
+
+
 def test_only_search_sees_the_next_players_reply(tmp_path):
     rules = """
         do one of grab, work, punish
