@@ -107,7 +107,7 @@ class _Routes:
         seat, look = self._seat(request), _filled(Look, dict(request.query_params))
         deadline = time.monotonic() + _LONGEST_WAIT
         while True:
-            scene = scenes.host_scene(self.room, look) if seat is None else scenes.seat_scene(self.room, seat, look)
+            scene = scenes.scene_for(self.room, seat, look)
             left = deadline - time.monotonic()
             if scene["tag"] != request.query_params.get("after") or left <= 0:
                 return _json(scene)

@@ -25,7 +25,7 @@ class Catalogue:
     def __init__(self, game: Game) -> None:
         self.game, program = game, game.program
         self._folders = {path.parent for path in origin_of(game).paths.values()}
-        self._pictures: dict[str, Picture] = {}
+        self.pictures: dict[str, Picture] = {}
         cards = collect(game, [face for face in program.faces.values() if face.kind.is_a(PIECE)], strict=False)
         cards += [card.reverse for card in cards if card.reverse]
         self._blank = game.lay_out(None, 0, "play")
@@ -47,12 +47,12 @@ class Catalogue:
             return None
         if not any(picture.path.is_relative_to(folder) for folder in self._folders):
             return None
-        self._pictures[picture.digest] = picture
+        self.pictures[picture.digest] = picture
         return picture.digest
 
     def picture(self, digest: str) -> tuple[bytes, str] | None:
         """Its content and type, if it is still the file that the rules were loaded with."""
-        if not (picture := self._pictures.get(digest)):
+        if not (picture := self.pictures.get(digest)):
             return None
         try:
             data = files.read_bytes(picture.path, limits.PICTURE_BYTES)

@@ -71,4 +71,7 @@ async def watch_files(room: Room) -> None:
         await asyncio.sleep(_GLANCE)
         if room.reader.changed():
             await asyncio.sleep(_GLANCE / 2)  # an editor may save in several steps
-            room.reload()
+            try:
+                room.reload()
+            except Exception as error:  # the next save must still be noticed
+                room.complain(RulelangError(f"the rules could not be reloaded: {error!r}"))

@@ -75,7 +75,8 @@ def _watch(call: Call, replay: Replay, shelf: Shelf, seating: Seating, report: R
     playback = play_back(replay)
     state, origin = playback.state, origin_of(playback.state.game)
     recorded = Setup(settings={name: str(value) for name, value in origin.settings.items()})
-    watched = Watched(Path(call.game).name, state, recorded, playback.problem and RulelangError(playback.problem))
+    problem = RulelangError(playback.problem) if playback.problem else None
+    watched = Watched(Path(call.game).name, state, recorded, problem, playback.guesses)
     signature = f"{Path.cwd()} {call!r} {hashlib.sha256(replay.source.text.encode(errors='replace')).hexdigest()}"
     room = _resumed(call, origin.bundle, signature, shelf, report)
     if not room:
@@ -131,6 +132,8 @@ def _resumed(call: Call, source: str | Bundle, signature: str, shelf: Shelf, rep
     report(f"Resuming {shelf.path} at move {state.decisions:,}. Add --new to start afresh.")
     if playback.problem:
         report(f"It is damaged from there on ({playback.problem.message}), and is kept in {shelf.set_aside()}.")
+    elif not replay.is_recording:
+        report(f"As it was typed, it is kept in {shelf.set_aside()}.")
     room.table.recorder = Recorder(shelf.path, state, room.table.seats)
     room.table.replace(state)
     try:

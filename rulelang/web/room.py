@@ -11,7 +11,9 @@ from attrs import frozen
 from rulelang.diagnostics import Diagnostic, RulelangError, UsageError
 from rulelang.engine import Game, State
 from rulelang.loading import Bundle, Reader, origin_of
+from rulelang.model.table import Thing
 from rulelang.replays import Recorder, rerun, rewind
+from rulelang.replays.guessing import Guesses
 from rulelang.web.catalogue import Catalogue
 from rulelang.web.keeping import Memo, Shelf
 from rulelang.web.setup import Setup
@@ -39,6 +41,7 @@ class Watched:
     state: State
     setup: Setup
     problem: RulelangError | None
+    guesses: Guesses | None
 
 
 class Room:
@@ -55,8 +58,8 @@ class Room:
         self.own_bots = [name for name in dict.fromkeys(table.seats) if name != HUMAN]
         """Bots that the command named, which the workbench may therefore seat again."""
         self._catalogue: Catalogue | None = None
-        self._cut: tuple[State, State] | None = None
-        """A game that new rules cut short, and what was left of it."""
+        self._cut: tuple[State, str] | None = None
+        """A game that new rules cut short, and the table's stamp then. Until a person moves, it can come back."""
 
     @property
     def game(self) -> Game:
@@ -66,7 +69,14 @@ class Room:
     def catalogue(self) -> Catalogue:
         if not self._catalogue or self._catalogue.game is not self.game:
             self._catalogue = Catalogue(self.game)
+            for picture in self._catalogue.pictures.values():
+                self.reader.watch(picture.path)
         return self._catalogue
+
+    def guesses(self, state: State) -> set[Thing]:
+        """The cards of a typed game that it never names, and that the seed has filled in."""
+        watched = self.watched
+        return watched.guesses.pieces(state) if watched and watched.guesses and not self.table.recorder else set()
 
     def tell(self, public: str, detail: str = "") -> None:
         self.notice = Notice(public, detail, secrets.token_hex(4))
@@ -88,7 +98,7 @@ class Room:
 
     def reload(self) -> None:
         """Reads the files again. If they have an error, the rules in play stay."""
-        self.reader = Reader()
+        self.reader, self._catalogue = Reader(), None
         try:
             self.adopt(self.memo.setup.load(self.source, self.reader), "The rules were reloaded.")
         except RulelangError as error:
@@ -102,11 +112,13 @@ class Room:
     def adopt(self, game: Game, news: str) -> None:
         """Plays the game so far again by other rules, as far as its moves hold."""
         table = self.table
-        if same_rules(game, self.game):
+        if _same_rules(game, self.game):
             self.problem = None
             table.announce()
             return
-        whole = self._cut[0] if self._cut and self._cut[1] is table.state else table.state
+        whole = table.state
+        if self._cut and self._cut[1] == table.stamp and self._cut[0].decisions > whole.decisions:
+            whole = self._cut[0]
         whole = self.watched.state if self.watched and not table.recorder else whole
         again = rerun(whole, game)
         detail = f"All {whole.decisions:,} moves still hold." if whole.decisions > 1 else ""
@@ -117,7 +129,7 @@ class Room:
             detail = f"Move {again.diverged_at:,} ({again.move}) is no longer legal: {why}. {kept}".strip()
         self.problem = None
         table.replace(again.state)
-        self._cut = (whole, table.state) if again.diverged_at else None
+        self._cut = (whole, table.stamp) if again.diverged_at else None
         self.tell(news, detail)
 
     def configure(self, setup: Setup, seats: Sequence[str]) -> None:
@@ -189,5 +201,6 @@ class Room:
         return self.table.recorder.path if self.table.recorder else None
 
 
-def same_rules(one: Game, other: Game) -> bool:
-    return origin_of(one).bundle.digest == origin_of(other).bundle.digest and one.settings == other.settings
+def _same_rules(one: Game, other: Game) -> bool:
+    first, second = origin_of(one), origin_of(other)
+    return (first.bundle.digest, first.paths, one.settings) == (second.bundle.digest, second.paths, other.settings)

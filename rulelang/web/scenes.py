@@ -8,8 +8,8 @@ from typing import Any
 
 from attrs import frozen
 
-from rulelang.diagnostics import UsageError
-from rulelang.engine import State, narration
+from rulelang.diagnostics import RulelangError, UsageError
+from rulelang.engine import State, narration, views
 from rulelang.engine.events import EVERY_SEAT, Event
 from rulelang.engine.refusals import Refusal
 from rulelang.model.operations import spell
@@ -37,7 +37,18 @@ class Look:
     detail: bool = False
 
 
-def seat_scene(room: Room, seat: int, look: Look) -> Json:
+def scene_for(room: Room, seat: int | None, look: Look) -> Json:
+    """For a seat's link, or with None for the host's."""
+    try:
+        return _host_scene(room, look) if seat is None else _seat_scene(room, seat, look)
+    except UsageError:
+        raise
+    except RulelangError as error:  # as when the rules cannot work out who has won
+        more = f"Mend the rules and save.\n\n{error}" if seat is None else "The host sees where."
+        return _tagged({"closed": f"The table cannot be shown, because the rules have an error. {more}"})
+
+
+def _seat_scene(room: Room, seat: int, look: Look) -> Json:
     table = room.table
     if not is_seated(room, seat):
         return _tagged({"closed": f"Nobody plays P{seat + 1} from this link just now. The host can seat you."})
@@ -58,12 +69,12 @@ def is_seated(room: Room, seat: int) -> bool:
     return table.recorder is not None and table.seats[seat : seat + 1] == [HUMAN]
 
 
-def host_scene(room: Room, look: Look) -> Json:
+def _host_scene(room: Room, look: Look) -> Json:
     table, notice = room.table, room.notice
     live = table.state
     past = look.at is not None and look.at < live.decisions
     state = room.timeline.at(live, look.at) if past and look.at is not None else live
-    seat = looked_at(room, state, look.seat)
+    seat = _looked_at(room, state, look.seat)
     scene = _scene(room, state, seat, look, numbered=True)
     mover = state.actor if seat is None else seat
     problem = table.fault or room.problem
@@ -83,7 +94,7 @@ def host_scene(room: Room, look: Look) -> Json:
     return _tagged(scene | _controls(room, None if past else mover) | {"notice": told, "host": host})
 
 
-def looked_at(room: Room, state: State, choice: str) -> int | None:
+def _looked_at(room: Room, state: State, choice: str) -> int | None:
     people = [seat for seat, name in enumerate(room.table.seats) if name == HUMAN]
     if choice == "all" or (choice == "first" and not (people and room.table.recorder)):
         return None
@@ -114,14 +125,19 @@ def _scene(room: Room, state: State, seat: int | None, look: Look, numbered: boo
     recent = events[turns[-2] if len(turns) > 1 else 0 :]
     rolls = [event.data for event in recent if event.kind == "roll"]
     return {
-        "view": state.view(seat),
+        "view": views.view(state, seat, room.guesses(state)),
         "seats": [name if name == HUMAN or numbered else "bot" for name in room.table.seats],
-        "log": [line for line in log if line["kind"] != "forced"] if look.detail else narration.story(log),
+        "log": [line for line in log if _is_told(line, seat)] if look.detail else narration.story(log),
         "earlier": since > 0,
         "rolls": [{"die": die.name, "faces": [spell(face) for face in faces[:20]]} for die, faces in rolls[-1:]],
         "departed": _departed(recent),
         "catalogue": room.catalogue.version,
     }
+
+
+def _is_told(line: Json, seat: int | None) -> bool:
+    """Whether another seat passed by choice or for want of one can rest on its secrets, so neither is told."""
+    return bool(line["kind"] != "forced" and (line["kind"] != "skip" or seat in (None, line["seat"])))
 
 
 def _departed(events: list[Event]) -> list[tuple[str, list[str]]]:

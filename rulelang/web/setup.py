@@ -43,7 +43,7 @@ def variant_choices(game: Game, setup: Setup) -> dict[str, Choice]:
     bundle = origin.bundle
     home = origin.paths.get(bundle.game) or bundled_games().get(bundle.name)
     own = list(variants_of(home).values()) if home else []
-    choices = {}
+    choices: dict[str, Choice] = {}
     for path in [*own, *sorted(Path().glob("*.rules"))[:_MOST_FILES]]:
         variant = _variant_in(path)
         if variant and (path in own or stem(variant.base.span.text.strip('"')) in (bundle.name, *choices)):

@@ -72,7 +72,12 @@ class Table:
 
     def ticket(self, seat: int) -> str:
         """What a click must quote. It counts only this seat's clicks, so it tells nothing of the others' decisions."""
-        return f"{self.epoch}.{self._clicks[seat]}"
+        return f"{self.epoch}.{seat}.{self._clicks[seat]}"
+
+    @property
+    def stamp(self) -> str:
+        """It changes with all that people do to the game, and not with the bots' moves."""
+        return f"{self.epoch}.{self._clicks.total()}"
 
     def is_asked(self, seat: int) -> bool:
         """Whether a click is awaited for this seat. The host stands in for a bot that is paused or has failed."""

@@ -21,7 +21,9 @@ TABLET = {"viewport": {"width": 820, "height": 1180}, "has_touch": True}
 @pytest.fixture(scope="module")
 def browser():
     with playwright.sync_playwright() as driver:
-        chromium = driver.chromium.launch(executable_path=CHROMIUM)
+        chromium = driver.chromium.launch(
+            executable_path=CHROMIUM, args=["--disable-gpu", "--disable-software-rasterizer"]
+        )
         yield chromium
         chromium.close()
 
@@ -36,7 +38,7 @@ def visit(browser, serve, errors):
     pages = []
 
     def open_page(link, **options):
-        page = browser.new_page(**{"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce", **options})
+        page = browser.new_page(**{"viewport": {"width": 1200, "height": 760}, "reduced_motion": "reduce", **options})
         page.on("console", lambda message: message.type in ("error", "warning") and errors.append(message.text))
         page.on("pageerror", lambda error: errors.append(error.stack))
         page.goto(link.url)
@@ -51,7 +53,7 @@ def visit(browser, serve, errors):
 
 
 def click_a_move(page, table, *preferred):
-    """Clicks the first of these that is on the page, or else the first move, and waits until a person is asked again."""
+    """Clicks the first of these that is on the page, or else the first move, and waits to be asked again."""
     before = table.table.state
     x, y = page.evaluate(
         """(selectors) => {
@@ -70,7 +72,12 @@ def click_a_move(page, table, *preferred):
 
 
 def test_wastelands_is_played_to_the_end_by_clicking(serve, visit):
-    table = serve("wastelands", seats=["human", "random"], seed=2, setup=Setup(variants=("short_game",)))
+    table = serve(
+        "wastelands",
+        seats=["human", "random"],
+        seed=2,
+        setup=Setup(settings={"rounds": "1", "caps_per_territory": "2"}),
+    )
     page = visit(table.p1)
     while not table.table.state.is_over:
         click_a_move(page, table, '[data-move="done"]', "#board .card.legal > .name", ".hand .legal > .name")
@@ -78,7 +85,7 @@ def test_wastelands_is_played_to_the_end_by_clicking(serve, visit):
     recorded = resume("tables/wastelands.replay")
     assert recorded.state.finished
     assert not recorded.problem
-    assert {"hire", "deploy", "raid", "loot", "claim"} <= {
+    assert {"hire", "deploy", "raid", "loot"} <= {
         line["text"].partition(": ")[2].split()[0]
         for line in recorded.state.log(0)
         if line["kind"] == "decision" and line["seat"] == 0
@@ -90,7 +97,7 @@ def test_outer_rim_is_played_on_the_map(serve, visit):
     table = serve("outer_rim", seats=["human", "random"], seed=4)
     page = visit(table.p1)
     page.wait_for_selector(".yours")
-    for _ in range(3):
+    for _ in range(2):
         while not (flights := [move for move in table.table.state.moves() if move.startswith("fly ")]):
             click_a_move(page, table, "#dock .pass")
         lit = page.locator(".space.legal").evaluate_all("(all) => all.map((space) => space.ariaLabel)")

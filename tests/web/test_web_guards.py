@@ -8,7 +8,7 @@ from pathlib import Path
 
 import httpx
 import pytest
-from web_helpers import edit
+from web_helpers import edit, until
 
 import rulelang
 from rulelang.replays import save
@@ -101,8 +101,9 @@ def test_of_the_users_files_it_serves_only_the_cards_pictures(serve, pictures):
     assert (found.content, found.headers["content-type"]) == (b"\x89PNG giant", "image/png")
     for path in (pictures["notes.txt"], pictures["unused.png"], "picture/giant.png"):
         assert table.p1.get(path).status_code == 404
-    shutil.copy("notes.txt", "giant.png")
+    shutil.copy("unused.png", "giant.png")
     assert table.p1.get(pictures["giant.png"]).status_code == 404
+    until(lambda: table.p1.scene() and table.p1.get(pictures["unused.png"]).status_code == 200)
 
 
 def test_a_strangers_replay_shows_no_file_and_seats_no_code(serve, pictures):

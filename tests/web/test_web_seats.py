@@ -22,7 +22,7 @@ ASKABLE = [
 
 
 def test_nothing_sent_to_a_seat_depends_on_anothers_secrets(serve):
-    """P2 holds another card, makes another secret bid and declines a hidden option, and the deck is in another order."""
+    """P2 holds another card, makes another secret bid and declines a hidden option; the deck differs too."""
     one, other = (serve(deal=deal, record=Path(f"{deal[3]}.replay")) for deal in (DEAL, OTHER_DEAL))
     other.table.epoch = one.table.epoch
 
@@ -49,6 +49,18 @@ def test_nothing_sent_to_a_seat_depends_on_anothers_secrets(serve):
         table.p2.play("field Baker")
     compare()
     assert one.p2.get("scene").content != other.p2.get("scene").content
+
+
+def test_a_pass_does_not_tell_whether_there_was_a_choice(serve):
+    edit("outpost.rules", "        step main:", "        step early: may do field\n        step main:")
+    edit("outpost.rules", '"Archer": power: 2', '"Archer": power: 9')
+    deals = (["Baker", "Cook", "Archer", "Giant"], ["Baker", "Cook", "Drummer", "Envoy"])
+    stuck, able = (serve(deal=deal, record=Path(f"{deal[3]}.replay")) for deal in deals)
+    able.table.epoch = stuck.table.epoch
+    for table in (stuck, able):
+        table.p1.play("skip", "walk Birch")
+    able.p2.play("skip")
+    assert stuck.p1.get("scene?detail=1").content == able.p1.get("scene?detail=1").content
 
 
 def test_a_seat_is_not_woken_by_what_it_may_not_see(serve):
@@ -96,6 +108,12 @@ def test_a_doubled_click_is_played_once(serve):
         answers = list(pool.map(lambda _: table.p1.post("move", json=click).status_code, range(4)))
     assert sorted(answers) == [200, 409, 409, 409]
     assert moves_of(table.table.state) == ["throw"]
+
+
+def test_the_hosts_doubled_click_does_not_move_the_next_seat(serve):
+    table = serve(deal=DEAL)
+    click = {"ticket": table.host.scene()["ticket"], "move": "dig"}
+    assert [table.host.post("move", json=click).status_code for _ in range(2)] == [200, 409]
 
 
 def test_a_click_from_before_an_undo_is_stale(serve):

@@ -139,6 +139,24 @@ def test_saving_a_sheet_reloads(serve):
     until(lambda: "field Giant" in table.p1.moves())
 
 
+def test_a_typed_game_marks_the_cards_that_it_never_names(serve):
+    Path("typed.replay").write_text("rulelang replay 1\ngame: outpost\nP1: field Archer\n")
+    first = serve("typed.replay", seats=()).host.scene()["view"]["players"][0]
+    assert [[piece.get("guess", False) for piece in zone["pieces"]] for zone in first["zones"]] == [[True], [False]]
+
+
+def test_rules_that_cannot_name_a_winner_say_so_until_they_are_mended(serve):
+    edit("outpost.rules", "turns_each = 6", "turns_each = 1")
+    edit("outpost.rules", "display Player:", "value winners() = players where 1 / (toll - min(1, coins)) > 0\ndisplay Player:")
+    table = serve(deal=DEAL)
+    table.p1.play("dig")
+    table.p2.play("dig")
+    assert "outpost.rules:" in table.host.scene()["closed"]
+    assert "outpost.rules" not in table.p1.scene()["closed"]
+    edit("outpost.rules", "toll = 1", "toll = 2")
+    assert until(lambda: table.p1.scene().get("view"))["winners"] == [0, 1]
+
+
 def test_a_replay_is_scrubbed_and_played_on_without_being_changed(serve):
     state = rulelang.load("hearts").start(4, 2, log=True)
     while not state.is_over:

@@ -8,7 +8,13 @@ import { seatMark } from "./pieces.js";
 import { store } from "./store.js";
 import { reopenWorkbench } from "./workbench.js";
 
-const PACES = [[2, "slow"], [0.7, "steady"], [0.2, "quick"], [0, "instant"], ["", "paused"]];
+const PACES = [
+  [2, "slow"],
+  [0.7, "steady"],
+  [0.2, "quick"],
+  [0, "instant"],
+  ["", "paused"],
+];
 const drawn = new Map();
 
 /** Draws only when `state` has changed, so that an open menu is not closed by a bot's move. */
@@ -40,10 +46,18 @@ function hostTools({ host, view, seats }) {
   const pace = ({ target }) => bench("pace", { seconds: target.value === "" ? null : Number(target.value) });
   const toggle = () => look({ timeline: !host.timeline, at: null });
   return [
-    h("label", null, h("span", null, "Look as"), select({ name: "look", onchange: ({ target }) => look({ seat: target.value }) }, looks, current)),
-    host.live && people < seats.length && h("label", null, "Bots", select({ name: "pace", onchange: pace }, PACES, host.pace ?? "")),
+    h(
+      "label",
+      null,
+      h("span", null, "Look as"),
+      select({ name: "look", onchange: ({ target }) => look({ seat: target.value }) }, looks, current),
+    ),
+    host.live &&
+      people < seats.length &&
+      h("label", null, "Bots", select({ name: "pace", onchange: pace }, PACES, host.pace ?? "")),
     host.live && h("button", { name: "undo", onclick: undo, disabled: !host.can_undo }, "Undo"),
-    host.live && h("button", { name: "timeline", onclick: toggle, "aria-pressed": String(Boolean(host.timeline)) }, "Timeline"),
+    host.live &&
+      h("button", { name: "timeline", onclick: toggle, "aria-pressed": String(Boolean(host.timeline)) }, "Timeline"),
   ];
 }
 
@@ -54,25 +68,46 @@ export function drawBar() {
   const { scene, online } = store;
   const { view, host, seats } = scene;
   if (!byId("bar").firstChild) show(byId("bar"), title, tools);
-  const where = [host && !host.live && host.watching, view.round > 0 && `round ${view.round}`].filter(Boolean).join(" · ");
-  show(title, h("h1", null, view.game), h("span.hint", null, where), !online && h("span.offline", { role: "alert" }, "Reconnecting…"));
+  const where = [host && !host.live && host.watching, view.round > 0 && `round ${view.round}`]
+    .filter(Boolean)
+    .join(" · ");
+  show(
+    title,
+    h("h1", null, view.game),
+    h("span.hint", null, where),
+    !online && h("span.offline", { role: "alert" }, "Reconnecting…"),
+  );
   const titles = view.players.map((player) => player.title);
-  drawOnChange(tools, [titles, seats, view.seat, store.look.seat, host && [host.live, host.pace, host.can_undo, !host.timeline]], () => [
-    host ? hostTools(scene) : h("span.hint", null, "You are ", seatMark(view.seat)),
-    h("button.narrow", { name: "side", onclick: () => openSide("log") }, "Log"),
-    host && h("button.narrow", { name: "tools", onclick: () => openSide("bench") }, "Workbench"),
-    h("button", { name: "help", onclick: showHelp, "aria-label": "Help" }, "?"),
-  ]);
+  drawOnChange(
+    tools,
+    [titles, seats, view.seat, store.look.seat, host && [host.live, host.pace, host.can_undo, !host.timeline]],
+    () => [
+      host ? hostTools(scene) : h("span.hint", null, "You are ", seatMark(view.seat)),
+      h("button.narrow", { name: "side", onclick: () => openSide("log") }, "Log"),
+      host && h("button.narrow", { name: "tools", onclick: () => openSide("bench") }, "Workbench"),
+      h("button", { name: "help", onclick: showHelp, "aria-label": "Help" }, "?"),
+    ],
+  );
   const onLog = !byId("log").hidden;
   drawOnChange(byId("tabs"), [onLog, !host, store.look.detail], () => [
     h("button.tab", { name: "log", onclick: () => openSide("log"), "aria-pressed": String(onLog) }, "Log"),
-    host && h("button.tab", { name: "bench", onclick: () => openSide("bench"), "aria-pressed": String(!onLog) }, "Workbench"),
+    host &&
+      h("button.tab", { name: "bench", onclick: () => openSide("bench"), "aria-pressed": String(!onLog) }, "Workbench"),
     h(
       "label.check",
       { class: [!onLog && "invisible"] },
-      h("input", { type: "checkbox", name: "detail", checked: store.look.detail, onchange: ({ target }) => look({ detail: target.checked }) }),
+      h("input", {
+        type: "checkbox",
+        name: "detail",
+        checked: store.look.detail,
+        onchange: ({ target }) => look({ detail: target.checked }),
+      }),
       "every detail",
     ),
-    h("button.quiet.narrow", { "aria-label": "Close", onclick: () => document.body.classList.remove("side-open") }, "✕"),
+    h(
+      "button.quiet.narrow",
+      { "aria-label": "Close", onclick: () => document.body.classList.remove("side-open") },
+      "✕",
+    ),
   ]);
 }

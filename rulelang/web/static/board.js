@@ -7,7 +7,8 @@ import { isHost, isOnMap, store } from "./store.js";
 import { isPile, lying, pile, zoneBox } from "./zones.js";
 
 const MOST_FACTS = 3;
-const MOST_CARDS = 8;
+const MOST_CARDS = 9;
+const MANY_VALUES = 7;
 
 /** A zone that its owner holds, which is drawn with their moves. */
 export const isHand = (zone) => zone.sight === "seen by owner";
@@ -26,7 +27,11 @@ function heading(player, seat) {
   const name = player.title.replace(/ ?\(?P\d+\)?$/, "");
   const score = h(
     isHost() ? "button.score" : "span.score",
-    { title: "Score", "data-explain": isHost() && JSON.stringify({ ref: player.ref, sort: "score", name: "score" }), tabindex: -1 },
+    {
+      title: "Score",
+      "data-explain": isHost() && JSON.stringify({ ref: player.ref, sort: "score", name: "score" }),
+      tabindex: -1,
+    },
     h("span.label", null, view.winners.includes(seat) ? "★ wins with" : "score"),
     h("b", null, player.score === null ? "–" : spell(player.score)),
   );
@@ -40,6 +45,7 @@ function mat(player, seat, own) {
   if (!own && view.seat !== null && Object.keys(player.facts).length > MOST_FACTS) {
     values = values.filter(({ sort, value, changed }) => sort !== "fact" && (typeof value !== "object" || changed));
   }
+  values.sort((a, b) => (typeof a.value === "object") - (typeof b.value === "object"));
   const zones = player.zones.filter((zone) => lying(zone).length && !(own && isHand(zone)));
   const [piles, open] = [zones.filter(isPile), zones.filter((zone) => !isPile(zone))];
   let room = own ? MOST_CARDS : 0;
@@ -54,12 +60,21 @@ function mat(player, seat, own) {
   const waited = !view.is_over && (view.actor ?? view.current) === seat;
   return h(
     "section.mat",
-    { class: [own && "own", waited && "waited", !player.playing && "out"], style: handle(player).outer.style, "aria-label": player.title },
+    {
+      class: [own && "own", values.length > MANY_VALUES && "busy", waited && "waited", !player.playing && "out"],
+      style: handle(player).outer.style,
+      "aria-label": player.title,
+    },
     h(
       ".summary",
       null,
       heading(player, seat),
-      h(".stats", null, values.map((item) => stat(item, player.ref)), piles.map(pile)),
+      h(
+        ".stats",
+        null,
+        values.map((item) => stat(item, player.ref)),
+        piles.map(pile),
+      ),
     ),
     h(".zones", null, boxes),
   );
@@ -71,16 +86,28 @@ function shared(view) {
   const zones = table.zones.filter((zone) => (zone.pieces.length ? lying(zone).length : zone.name !== "box"));
   const piles = zones.filter((zone) => isPile(zone) && zone.pieces.length);
   const rolls = values.some(({ value }) => isDice(value)) ? [] : store.scene.rolls;
-  const roll = ({ die: name, faces }) => h("span.stat.many", null, h("span.label", null, words(name)), h("span.dice", null, faces.map(die)));
+  const roll = ({ die: name, faces }) =>
+    h("span.stat.many", null, h("span.label", null, words(name)), h("span.dice", null, faces.map(die)));
   const open = zones.filter((zone) => !isPile(zone));
-  const stats = h(".stats", null, values.map((item) => stat(item, "")), rolls.map(roll), piles.map(pile));
+  const stats = h(
+    ".stats",
+    null,
+    values.map((item) => stat(item, "")),
+    rolls.map(roll),
+    piles.map(pile),
+  );
   const spaces = map(view, stats);
   return h(
     "section.shared",
     { "aria-label": "The table", class: [!open.length && !spaces && "bare"] },
     !spaces?.contains(stats) && stats,
     spaces,
-    open.length > 0 && h(".zones", null, open.map((zone) => zoneBox(zone, "cards", true))),
+    open.length > 0 &&
+      h(
+        ".zones",
+        null,
+        open.map((zone) => zoneBox(zone, "cards", true)),
+      ),
   );
 }
 

@@ -55,7 +55,8 @@ export async function follow(draw) {
     let scene;
     try {
       scene = await get("scene", { ...store.look, after }, waiting?.signal);
-      if (scene.view && scene.catalogue !== store.catalogue.version) takeCatalogue(scene.catalogue, await get("catalogue"));
+      if (scene.view && scene.catalogue !== store.catalogue.version)
+        takeCatalogue(scene.catalogue, await get("catalogue"));
     } catch (error) {
       if (error.name === "AbortError") continue;
       if (error.status === 404) take({ closed: "This link no longer opens a table. Ask the host for a new one." });

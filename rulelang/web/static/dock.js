@@ -9,7 +9,8 @@ import { card, seatMark } from "./pieces.js";
 import { store } from "./store.js";
 import { lying, zoneBox } from "./zones.js";
 
-const MOST_LISTED = 6;
+const LONG_LIST = 8;
+const MOST_LISTED = 3;
 const MOST_CARDS = 16;
 /** The groups of moves that have been unfolded, for the decision with this ticket. */
 let unfolded = { ticket: null, verbs: new Set() };
@@ -43,26 +44,47 @@ function offeredCard(move, printed) {
   return element;
 }
 
-function group(verb, moves, visible) {
+/** When the list is `long`, moves that can be clicked on the table are folded away. */
+function group(verb, moves, visible, long) {
   const rest = (move) => move.text.slice(verb.length + 1);
   const inSight = (move) => move.refs.some((ref) => visible.has(ref));
   const printed = moves.map((move) => !inSight(move) && store.catalogue.cards.get(rest(move)));
   const label = h("span.verb", null, sentence(verb));
   if (printed.every((found) => found?.text) && moves.length <= MOST_CARDS) {
-    return h(".group.offer", null, label, h(".row", null, moves.map((move, at) => offeredCard(move, printed[at]))));
+    return h(
+      ".group.offer",
+      null,
+      label,
+      h(
+        ".row",
+        null,
+        moves.map((move, at) => offeredCard(move, printed[at])),
+      ),
+    );
   }
   if (moves.length === 1) return moveButton(moves[0]);
-  if (moves.length > MOST_LISTED && moves.every(inSight) && !unfolded.verbs.has(verb)) {
+  if (long && moves.length > MOST_LISTED && moves.every(inSight) && !unfolded.verbs.has(verb)) {
     const unfold = () => {
       unfolded.verbs.add(verb);
       drawDock();
-      byId("dock").querySelector(`[data-move^="${CSS.escape(verb)}"]`).focus();
+      byId("dock")
+        .querySelector(`[data-move^="${CSS.escape(verb)}"]`)
+        .focus();
     };
     const lights = JSON.stringify(moves.flatMap((move) => move.refs));
-    const button = h("button.unfold", { onclick: unfold, "data-lights": lights }, `list all ${moves.length}`);
-    return h(".group", null, label, h("span.hint", null, "click one that is lit, or"), button);
+    const button = h(
+      "button.unfold",
+      { onclick: unfold, "data-lights": lights, title: "Click one on the table, or list them" },
+      `${moves.length} lit · list`,
+    );
+    return h(".group", null, label, button);
   }
-  return h(".group", null, label, moves.map((move) => moveButton(move, rest(move))));
+  return h(
+    ".group",
+    null,
+    label,
+    moves.map((move) => moveButton(move, rest(move))),
+  );
 }
 
 function choices(moves, visible) {
@@ -72,7 +94,9 @@ function choices(moves, visible) {
     groups.set(key, [...(groups.get(key) ?? []), move]);
   }
   return [
-    [...groups].map(([verb, some]) => (typeof verb === "string" ? group(verb, some, visible) : moveButton(verb))),
+    [...groups].map(([verb, some]) =>
+      typeof verb === "string" ? group(verb, some, visible, moves.length > LONG_LIST) : moveButton(verb),
+    ),
     moves.filter(passes).map((move) => moveButton(move)),
     store.scene.can_cancel && h("button.quiet", { onclick: (event) => play(null, event) }, "Cancel"),
   ];
@@ -87,6 +111,7 @@ function asked(visible) {
       null,
       seatMark(actor),
       h("h2", null, sentence(words(decision.prompt || decision.card || "your move"))),
+      store.moves.size > 0 && h("span.hint", null, "Click what is lit, or choose below."),
       hasActions && h("button.link", { onclick: showWhyNot }, "Why not…?"),
     ),
     h(".moves", null, choices(decision.moves, visible)),
@@ -95,7 +120,11 @@ function asked(visible) {
 
 function result({ players, winners, finished, ending }) {
   const names = winners.map((seat) => players[seat].title).join(" and ");
-  const outcome = !finished ? "The game stopped unfinished" : names ? `${names} ${winners.length > 1 ? "share the win" : "wins"}` : "Nobody wins";
+  const outcome = !finished
+    ? "The game stopped unfinished"
+    : names
+      ? `${names} ${winners.length > 1 ? "share the win" : "wins"}`
+      : "Nobody wins";
   const ranked = players.map((player, seat) => [player.score, seat]).sort((a, b) => b[0] - a[0]);
   return h(
     ".prompt.result",
@@ -110,7 +139,8 @@ function waiting() {
   const { view, seats, host } = store.scene;
   if (view.is_over) return result(view);
   if (host && (!host.live || host.at < host.length)) return null;
-  if (view.actor === view.seat && seats[view.seat] === "human") return h(".prompt", null, h("h2.idle", null, "Waiting for the others…"));
+  if (view.actor === view.seat && seats[view.seat] === "human")
+    return h(".prompt", null, h("h2.idle", null, "Waiting for the others…"));
   const person = seats[view.actor] === "human";
   const paused = host?.pace === null || host?.problem?.sort === "play";
   const { title } = view.players[view.actor];
@@ -119,7 +149,9 @@ function waiting() {
     null,
     seatMark(view.actor),
     h("h2.idle", null, person ? `Waiting for ${title}…` : paused ? "The bots are paused" : `${title} is playing…`),
-    host && (person || paused) && h("button", { onclick: () => look({ seat: String(view.actor) }) }, `Look as P${view.actor + 1}`),
+    host &&
+      (person || paused) &&
+      h("button", { onclick: () => look({ seat: String(view.actor) }) }, `Look as P${view.actor + 1}`),
   );
 }
 
@@ -127,8 +159,15 @@ export function drawDock() {
   const { view, ticket, log } = store.scene;
   if (unfolded.ticket !== ticket) unfolded = { ticket, verbs: new Set() };
   const hands = (view.players[view.seat]?.zones ?? []).filter((zone) => isHand(zone) && lying(zone).length);
-  const hand = hands.length > 0 && h(".hand", null, hands.map((zone) => zoneBox(zone, "cards")));
-  const refsIn = (root) => [...root.querySelectorAll("[data-refs]")].flatMap((element) => JSON.parse(element.dataset.refs));
+  const hand =
+    hands.length > 0 &&
+    h(
+      ".hand",
+      null,
+      hands.map((zone) => zoneBox(zone, "cards")),
+    );
+  const refsIn = (root) =>
+    [...root.querySelectorAll("[data-refs]")].flatMap((element) => JSON.parse(element.dataset.refs));
   const visible = new Set([...refsIn(byId("board")), ...(hand ? refsIn(hand) : [])]);
   const name = ticket && view.decision.card;
   const inHand = hands.some((zone) => zone.pieces.some((piece) => piece.name === name));
@@ -138,11 +177,28 @@ export function drawDock() {
   const dock = byId("dock");
   show(
     dock,
-    question && h(".ask", null, source && card(source), h(".question", null, h(".latest", null, latest.map((line) => h("", null, line.text))), question)),
+    question &&
+      h(
+        ".ask",
+        null,
+        source && card(source),
+        h(
+          ".question",
+          null,
+          h(
+            ".latest",
+            null,
+            latest.map((line) => h("", null, line.text)),
+          ),
+          question,
+        ),
+      ),
     hand,
   );
   dock.hidden = !question && !hand;
   dock.classList.toggle("yours", Boolean(ticket));
-  [...dock.querySelectorAll("button.move:not(.pass)")].slice(0, 9).forEach((button, at) => (button.dataset.shortcut = at + 1));
+  [...dock.querySelectorAll("button.move:not(.pass)")]
+    .slice(0, 9)
+    .forEach((button, at) => (button.dataset.shortcut = at + 1));
   dock.querySelector("button.pass")?.setAttribute("data-shortcut", 0);
 }

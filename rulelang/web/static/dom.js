@@ -40,10 +40,23 @@ export function select(properties, options, current) {
 
 export const words = (name) => name.replaceAll("_", " ");
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const kindName = (kind) => words(kind).replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").toLowerCase();
+export const kindName = (kind) =>
+  words(kind)
+    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+    .toLowerCase();
+
+/** A run of the same word is said once, as in "pair ×2". */
+function counted(items) {
+  const runs = [];
+  for (const item of items) {
+    if (typeof item === "string" && runs.at(-1)?.[0] === item) runs.at(-1)[1]++;
+    else runs.push([item, 1]);
+  }
+  return runs.map(([item, count]) => spell(item) + (count > 1 ? ` ×${count}` : ""));
+}
 
 export function spell(value) {
-  if (Array.isArray(value)) return value.map(spell).join(", ");
+  if (Array.isArray(value)) return counted(value).join(", ");
   if (typeof value === "number") return value.toLocaleString("en");
   if (typeof value === "boolean") return value ? "yes" : "no";
   return value === null ? "none" : String(value);

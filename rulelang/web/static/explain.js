@@ -8,7 +8,8 @@ import { store } from "./store.js";
 
 const MOST_NAMED = 6;
 
-const cited = (rule, place) => (rule || place) && h("span.place", null, [rule && `rule ${rule}`, place].filter(Boolean).join(" · "));
+const cited = (rule, place) =>
+  (rule || place) && h("span.place", null, [rule && `rule ${rule}`, place].filter(Boolean).join(" · "));
 
 export async function refusals(text = "") {
   return (await attempt(() => get("why", { text, at: store.look.at })))?.refusals ?? [];
@@ -22,7 +23,12 @@ export function reasonList(found) {
     const moves = [...new Set(some.map((refusal) => refusal.move))];
     const more = moves.length > MOST_NAMED ? `, and ${moves.length - MOST_NAMED} more` : "";
     const named = moves.slice(0, MOST_NAMED).join("; ") + more;
-    return h("li", null, h("b", null, sentence(named)), h("", null, sentence(reason), " ", cited(some[0].rule, some[0].place)));
+    return h(
+      "li",
+      null,
+      h("b", null, sentence(named)),
+      h("", null, sentence(reason), " ", cited(some[0].rule, some[0].place)),
+    );
   };
   return h("ul.reasons", null, [...byReason].map(item));
 }
@@ -40,20 +46,34 @@ export async function showWhyNot() {
     draw(found, legal ? `“${legal.text}” is legal now.` : "No action of this game starts like that.");
   };
   draw(all, "Every option of this moment is legal. Type another move to ask about it.");
-  const input = h("input", { type: "search", placeholder: "Type a move or a card", "aria-label": "Move", oninput: search });
+  const input = h("input", {
+    type: "search",
+    placeholder: "Type a move or a card",
+    "aria-label": "Move",
+    oninput: search,
+  });
   openDialog("Why not?", input, list);
   input.focus();
 }
 
 function noteItem(note, depth) {
-  const line = [h("span", { class: [note.sort] }, note.text), " ", cited(note.rule, note.file && `${note.file.split("/").at(-1)}:${note.line}`)];
+  const line = [
+    h("span", { class: [note.sort] }, note.text),
+    " ",
+    cited(note.rule, note.file && `${note.file.split("/").at(-1)}:${note.line}`),
+  ];
   const description = note.description && h("p.hint", null, note.description);
   if (!note.within.length) return h("li", null, line, description);
   const open = note.sort !== "value" || depth < 1;
   return h("li", null, h("details", { open }, h("summary", null, line), description, noteList(note.within, depth + 1)));
 }
 
-const noteList = (notes, depth = 0) => h("ul.notes", null, notes.map((note) => noteItem(note, depth)));
+const noteList = (notes, depth = 0) =>
+  h(
+    "ul.notes",
+    null,
+    notes.map((note) => noteItem(note, depth)),
+  );
 
 export async function explainMove(move) {
   const answer = await bench("explain-move", { move });
@@ -64,9 +84,21 @@ export async function explainNumber(question) {
   const answer = await bench("explain-number", { ...question, at: store.look.at });
   if (!answer) return;
   const change = ({ move, after, text }) =>
-    h("li", null, text, " ", h("button.link", { onclick: () => explainMove(move) }, move ? `move ${move}, ${after}` : after));
+    h(
+      "li",
+      null,
+      text,
+      " ",
+      h("button.link", { onclick: () => explainMove(move) }, move ? `move ${move}, ${after}` : after),
+    );
   const thing = store.things.get(question.ref);
   const title = sentence(words(question.name)) + (question.ref ? ` of ${thing?.title ?? thing?.name}` : "");
   if (answer.notes) openDialog(title, noteList(answer.notes));
-  else openDialog(title, answer.changes.length ? h("ul.notes", null, answer.changes.map(change)) : h("p.hint", null, "No move has changed it."));
+  else
+    openDialog(
+      title,
+      answer.changes.length
+        ? h("ul.notes", null, answer.changes.map(change))
+        : h("p.hint", null, "No move has changed it."),
+    );
 }

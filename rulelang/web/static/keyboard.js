@@ -28,15 +28,24 @@ export function showHelp() {
   openDialog(
     store.scene.view.game,
     about && h("p", null, about),
-    h("p.hint", null, "What you can play is lit in gold: click it, or a move at the foot of the page. Click anything else to read it and to see why it cannot be played."),
-    h("table.keys", null, rows.map(([key, meaning]) => h("tr", null, h("th", null, h("kbd", null, key)), h("td", null, meaning)))),
+    h(
+      "p.hint",
+      null,
+      "What you can play is lit in gold: click it, or a move at the foot of the page. Click anything else to read it and to see why it cannot be played.",
+    ),
+    h(
+      "table.keys",
+      null,
+      rows.map(([key, meaning]) => h("tr", null, h("th", null, h("kbd", null, key)), h("td", null, meaning))),
+    ),
   );
 }
 
 /** To the nearest control that way, favouring those straight ahead. */
 function walk([dx, dy]) {
   const all = [...document.querySelectorAll("#board button, #dock button")];
-  if (!all.includes(document.activeElement)) return (all.find((button) => button.closest(".legal, .move")) ?? all[0])?.focus();
+  if (!all.includes(document.activeElement))
+    return (all.find((button) => button.closest(".legal, .move")) ?? all[0])?.focus();
   const centre = (element) => {
     const { left, top, width, height } = element.getBoundingClientRect();
     return [left + width / 2, top + height / 2];

@@ -4,12 +4,13 @@ let cached = { key: null, places: null };
 
 function distances(count, edges) {
   const near = Array.from({ length: count }, () => []);
-  for (const [a, b] of edges) near[a].push(b), near[b].push(a);
+  for (const [a, b] of edges) (near[a].push(b), near[b].push(a));
   const rows = near.map((_, start) => {
     const row = Array(count).fill(Infinity);
     const queue = [start];
     row[start] = 0;
-    for (const at of queue) for (const next of near[at]) if (row[next] === Infinity) (row[next] = row[at] + 1), queue.push(next);
+    for (const at of queue)
+      for (const next of near[at]) if (row[next] === Infinity) ((row[next] = row[at] + 1), queue.push(next));
     return row;
   });
   const longest = rows.flat().reduce((most, steps) => (Number.isFinite(steps) ? Math.max(most, steps) : most), 1);
@@ -20,7 +21,10 @@ function distances(count, edges) {
 function relax(count, edges) {
   const wanted = distances(count, edges);
   const radius = Math.sqrt(count);
-  const points = wanted.map((_, at) => [radius * Math.cos((at * 2 * Math.PI) / count), radius * Math.sin((at * 2 * Math.PI) / count)]);
+  const points = wanted.map((_, at) => [
+    radius * Math.cos((at * 2 * Math.PI) / count),
+    radius * Math.sin((at * 2 * Math.PI) / count),
+  ]);
   for (let round = Math.min(200, 2e7 / count ** 2); round > 0; round--) {
     points.forEach((point, a) => {
       let [x, y, total] = [0, 0, 0];
@@ -37,7 +41,11 @@ function relax(count, edges) {
   }
   const mean = (value) => points.reduce((sum, point) => sum + value(point), 0) / count;
   const [cx, cy] = [mean((p) => p[0]), mean((p) => p[1])];
-  const angle = Math.atan2(2 * mean(([x, y]) => (x - cx) * (y - cy)), mean(([x, y]) => (x - cx) ** 2 - (y - cy) ** 2)) / 2;
+  const angle =
+    Math.atan2(
+      2 * mean(([x, y]) => (x - cx) * (y - cy)),
+      mean(([x, y]) => (x - cx) ** 2 - (y - cy) ** 2),
+    ) / 2;
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   return points.map(([x, y]) => [x * cos + y * sin, y * cos - x * sin]);
 }
@@ -50,7 +58,10 @@ export function placesOf(spaces, paths) {
   const names = spaces.map((space) => space.name);
   const key = JSON.stringify([names, paths]);
   if (cached.key !== key) {
-    const points = relax(names.length, paths.map((path) => path.map((name) => names.indexOf(name))));
+    const points = relax(
+      names.length,
+      paths.map((path) => path.map((name) => names.indexOf(name))),
+    );
     cached = { key, places: new Map(names.map((name, at) => [name, points[at]])) };
   }
   return cached.places;

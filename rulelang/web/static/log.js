@@ -13,7 +13,10 @@ function linked(text) {
   if (finder.version !== version) {
     const names = [...cards.keys()].filter((name) => name.length > 2).sort((a, b) => b.length - a.length);
     const escaped = names.map((name) => name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
-    finder = { version, pattern: names.length && new RegExp(`(?<![\\p{L}\\p{N}])(${escaped.join("|")})(?![\\p{L}\\p{N}])`, "u") };
+    finder = {
+      version,
+      pattern: names.length && new RegExp(`(?<![\\p{L}\\p{N}])(${escaped.join("|")})(?![\\p{L}\\p{N}])`, "u"),
+    };
   }
   const parts = finder.pattern ? text.split(finder.pattern) : [text];
   return parts.map((part, at) => (at % 2 ? h("span.mention", { "data-card": part }, part) : part));
@@ -25,7 +28,9 @@ function entry(line, turn) {
   if (kind === "phase") return h("h3.phase", null, sentence(text));
   if (kind !== "decision") return h("p", { class: [kind] }, linked(text));
   const said = text.slice(text.indexOf(": ", text.indexOf(`P${seat + 1}`)) + 2);
-  const why = isHost() && h("button.why", { onclick: () => explainMove(line.decision), title: `Explain move ${line.decision}` }, "explain");
+  const why =
+    isHost() &&
+    h("button.why", { onclick: () => explainMove(line.decision), title: `Explain move ${line.decision}` }, "explain");
   return h("p.decision", null, why, seat !== turn && [seatMark(seat), " "], linked(sentence(said)));
 }
 
@@ -44,5 +49,6 @@ export function drawLog() {
   const more = () => look({ turns: store.look.turns * 4 });
   show(element, earlier && h("button.link", { onclick: more }, "Show earlier turns"), lines);
   const grewAbove = store.look.turns > 24 && first !== element.querySelector("h3")?.textContent;
-  element.scrollTop = fromEnd < 60 ? element.scrollHeight : grewAbove ? element.scrollHeight - element.clientHeight - fromEnd : top;
+  element.scrollTop =
+    fromEnd < 60 ? element.scrollHeight : grewAbove ? element.scrollHeight - element.clientHeight - fromEnd : top;
 }

@@ -41,12 +41,14 @@ function announce({ view, ticket, notice, log }) {
 function draw() {
   const { scene } = store;
   document.body.classList.toggle("closed", !scene?.view);
-  if (!scene?.view) return show(byId("board"), h("p.absent", null, scene?.closed ?? "The table cannot be reached. Trying again…"));
+  if (!scene?.view)
+    return show(byId("board"), h("pre.absent", null, scene?.closed ?? "The table cannot be reached. Trying again…"));
   if (!isPinned() || scene.ticket !== last?.ticket) closePopover();
   drawBar();
   drawTimeline();
   drawProblem();
-  const frame = (shown) => shown && [shown.view.round, shown.view.seat, !shown.host?.timeline, !shown.host?.problem].join();
+  const frame = (shown) =>
+    shown && [shown.view.round, shown.view.seat, !shown.host?.timeline, !shown.host?.problem].join();
   smoothly(() => {
     drawBoard();
     drawDock();

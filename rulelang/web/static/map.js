@@ -13,12 +13,15 @@ function tokens(selector, things) {
   return things.length > 0 && h(selector, null, shown.map(token), more > 0 && h("span.more", null, `+${more}`));
 }
 
-const contents = (space) => space.zones.flatMap((zone) => zone.pieces).filter((piece) => !store.standing.has(piece.hints?.at));
+const contents = (space) =>
+  space.zones.flatMap((zone) => zone.pieces).filter((piece) => !store.standing.has(piece.hints?.at));
 const changes = (space) => valuesOf(space, true).filter((item) => item.changed || item.sort === "fact");
 
 /** A space that belongs to a player, by any of its fields, is ringed in their colour. */
 function holder(space) {
-  const seat = Object.values({ ...space.fields, ...space.facts }).map(playerNamed).find((at) => at >= 0);
+  const seat = Object.values({ ...space.fields, ...space.facts })
+    .map(playerNamed)
+    .find((at) => at >= 0);
   return seat === undefined ? {} : { "--holder": seatTint(seat)["--colour"] };
 }
 
@@ -37,7 +40,12 @@ function spot(space, [x, y], minor, side) {
     h("button.space", { ...outer, ...focus, "data-key": null, "aria-label": space.name }, space.hints.symbol),
     tokens(".standing", store.standing.get(space.name)),
     tokens(".contents", contents(space)),
-    h(".below", null, h("span.name", null, space.name), changes(space).map((item) => stat(item))),
+    h(
+      ".below",
+      null,
+      h("span.name", null, space.name),
+      changes(space).map((item) => stat(item)),
+    ),
   );
 }
 
@@ -58,10 +66,24 @@ function chart(spaces, paths, stats) {
   const [wide, gap] = [Math.max(ratio, 3), 9];
   const sideOf = (index) => {
     const [x, y] = points[index];
-    const sides = [["east", x + (1.5 * gap) / wide, y], ["west", x - (1.5 * gap) / wide, y], ["south", x, y + 2 * gap]];
+    const sides = [
+      ["east", x + (1.5 * gap) / wide, y],
+      ["west", x - (1.5 * gap) / wide, y],
+      ["south", x, y + 2 * gap],
+    ];
     return roomiest(sides, points.toSpliced(index, 1), wide).name;
   };
-  const nook = roomiest([["north-west", 8, 0], ["north-east", 92, 0], ["south-west", 8, 100], ["south", 50, 100], ["south-east", 92, 100]], points, wide);
+  const nook = roomiest(
+    [
+      ["north-west", 8, 0],
+      ["north-east", 92, 0],
+      ["south-west", 8, 100],
+      ["south", 50, 100],
+      ["south-east", 92, 100],
+    ],
+    points,
+    wide,
+  );
   return h(
     "section.map",
     { "aria-label": "Map", style: { "--ratio": ratio } },
@@ -69,7 +91,9 @@ function chart(spaces, paths, stats) {
       ".plane",
       null,
       svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" }, paths.map(path)),
-      spaces.map((space, index) => spot(space, points[index], ranked && !matters(space), space.zones.length && sideOf(index))),
+      spaces.map((space, index) =>
+        spot(space, points[index], ranked && !matters(space), space.zones.length && sideOf(index)),
+      ),
     ),
     nook.room > 35 && stats.children.length <= 3 && h(".nook", { class: [nook.name] }, stats),
   );
@@ -82,18 +106,33 @@ function square(space, style) {
   return h(
     ".square",
     { ...outer, "data-key": null, style: { ...outer.style, ...plain, ...style, ...holder(space) } },
-    h("button.name", { ...focus, "aria-label": [space.name, symbol && spell(symbol)].filter(Boolean).join(": ") }, space.name),
+    h(
+      "button.name",
+      { ...focus, "aria-label": [space.name, symbol && spell(symbol)].filter(Boolean).join(": ") },
+      space.name,
+    ),
     symbol ? h("span.symbol", null, symbol) : changes(space).map((item) => stat(item)),
     tokens(".contents", [...store.standing.get(space.name), ...contents(space)]),
   );
 }
 
 function grid(spaces) {
-  if (!spaces.every(isPlaced)) return h("section.grid.loose", { "aria-label": "Spaces" }, spaces.map((space) => square(space)));
-  const [columns, rows] = ["x", "y"].map((axis) => [...new Set(spaces.map((space) => space.hints[axis]))].sort((a, b) => a - b));
+  if (!spaces.every(isPlaced))
+    return h(
+      "section.grid.loose",
+      { "aria-label": "Spaces" },
+      spaces.map((space) => square(space)),
+    );
+  const [columns, rows] = ["x", "y"].map((axis) =>
+    [...new Set(spaces.map((space) => space.hints[axis]))].sort((a, b) => a - b),
+  );
   const area = ({ x, y }) => ({ "grid-area": `${rows.indexOf(y) + 1} / ${columns.indexOf(x) + 1}` });
   const style = { "--columns": columns.length, "--rows": rows.length };
-  return h("section.grid", { "aria-label": "Board", style }, spaces.map((space) => square(space, area(space.hints))));
+  return h(
+    "section.grid",
+    { "aria-label": "Board", style },
+    spaces.map((space) => square(space, area(space.hints))),
+  );
 }
 
 /** The game's own `stats` are put in a corner of a map that has room for them. */

@@ -20,7 +20,10 @@ function slide(before, after) {
   for (const { element, key, box } of after.filter((piece) => !was.has(id(piece)))) {
     const from = left.get(key);
     const start = from ? { translate: `${from.x - box.x}px ${from.y - box.y}px` } : { opacity: 0, scale: 0.85 };
-    element.animate([start, { translate: "0 0", opacity: 1, scale: 1 }], { duration: from ? 380 : 240, easing: "ease-out" });
+    element.animate([start, { translate: "0 0", opacity: 1, scale: 1 }], {
+      duration: from ? 380 : 240,
+      easing: "ease-out",
+    });
   }
 }
 

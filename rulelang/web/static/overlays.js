@@ -28,7 +28,11 @@ function place(element, anchor) {
 /** A pinned popover takes clicks and the focus; any other only shows, until the pointer moves on. */
 export function openPopover(anchor, content, pinned) {
   closePopover();
-  const element = h(".popover", { class: [pinned && "pinned"], role: pinned ? "dialog" : "tooltip", tabindex: -1 }, content);
+  const element = h(
+    ".popover",
+    { class: [pinned && "pinned"], role: pinned ? "dialog" : "tooltip", tabindex: -1 },
+    content,
+  );
   (anchor.closest("dialog") ?? document.body).append(element);
   [popover, opener] = [element, anchor.querySelector("button") ?? anchor];
   place(element, anchor);
@@ -44,7 +48,11 @@ export function openDialog(title, ...content) {
   const close = h("button.quiet", { "aria-label": "Close", onclick: closeDialog }, "✕");
   const dialog = h(
     "dialog",
-    { "aria-label": title, onclose: () => dialog.remove(), onclick: (event) => event.target === dialog && closeDialog() },
+    {
+      "aria-label": title,
+      onclose: () => dialog.remove(),
+      onclick: (event) => event.target === dialog && closeDialog(),
+    },
     h("header", null, h("h2", null, title), close),
     h(".content", null, content),
   );
@@ -61,7 +69,11 @@ export function closeDialog() {
 }
 
 export function toast(text, bad = false) {
-  const element = h(".toast", { class: [bad && "bad", text.includes("\n") && "code"], onclick: () => element.remove() }, text);
+  const element = h(
+    ".toast",
+    { class: [bad && "bad", text.includes("\n") && "code"], onclick: () => element.remove() },
+    text,
+  );
   const toasts = byId("toasts");
   toasts.replaceChildren(...[...toasts.children].filter((other) => other.textContent !== text).slice(-1), element);
   setTimeout(() => element.remove(), 3000 + 50 * text.length);

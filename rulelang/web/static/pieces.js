@@ -52,9 +52,12 @@ export function valuesOf(thing, brief) {
 function valueNode(value) {
   if (isDice(value)) return h("span.dice", null, value.map(die));
   if (value !== null && typeof value === "object" && !Array.isArray(value)) {
-    return Object.entries(value).map(([key, item]) => h("span.keyed", null, words(key), " ", h("b", null, spell(item))));
+    return Object.entries(value).map(([key, item]) =>
+      h("span.keyed", null, words(key), " ", h("b", null, spell(item))),
+    );
   }
-  if (Array.isArray(value) && value.length && value.every((item) => playerNamed(item) >= 0)) return value.map(valueNode);
+  if (Array.isArray(value) && value.length && value.every((item) => playerNamed(item) >= 0))
+    return value.map(valueNode);
   const seat = typeof value === "string" ? playerNamed(value) : -1;
   return seat >= 0 ? seatMark(seat) : h("b", null, spell(value));
 }
@@ -68,7 +71,12 @@ export function stat({ label, value, sort, name, changed }, ref) {
   return h(
     asks ? "button.stat" : "span.stat",
     {
-      class: [`is-${sort}`, changed && "changed", value === true && "flag", typeof value === "object" && (isDice(value) || !Array.isArray(value)) && "many"],
+      class: [
+        `is-${sort}`,
+        changed && "changed",
+        value === true && "flag",
+        typeof value === "object" && (isDice(value) || !Array.isArray(value)) && "many",
+      ],
       "data-explain": asks && JSON.stringify({ ref, sort, name }),
       title: asks && "Where does this come from?",
       tabindex: asks && -1,
@@ -90,21 +98,42 @@ export function card(piece, { refs, inside, whole, owner } = {}) {
   if (whole) outer["data-card"] = null;
   const picture = pictureOf(piece);
   const values = valuesOf(piece, !whole);
-  const isTag = (item) => item.sort !== "fact" && typeof item.value === "string" && (!piece.text || item.sort === "field");
+  const isTag = (item) =>
+    item.sort !== "fact" && typeof item.value === "string" && (!piece.text || item.sort === "field");
   const tags = whole ? [] : values.filter((item) => isTag(item) && !item.changed && playerNamed(item.value) < 0);
   const printed = values.filter((item) => item.sort === "printed" && !tags.includes(item));
   const omitted = !whole && piece.text && printed.length > MOST_PRINTED ? printed.slice(MOST_PRINTED - 2) : [];
   const shown = values.filter((item) => !tags.includes(item) && !omitted.includes(item));
   return h(
     "article.card",
-    { ...outer, class: [...outer.class, whole && "whole", isFlagged(piece) && "flagged"] },
+    {
+      ...outer,
+      class: [
+        ...outer.class,
+        whole && "whole",
+        isFlagged(piece) && "flagged",
+        piece.text && printed.length > 1 && "busy",
+      ],
+    },
     h(whole ? "h3.name" : "button.name", whole ? null : focus, piece.title ?? piece.name, piece.guess && " ?"),
     copies(refs),
     picture && h("img", { src: `picture/${picture}`, alt: "" }),
-    h(".kind", null, [(piece.text || !tags.length) && kindName(piece.kind), ...tags.map((item) => item.value)].filter(Boolean).join(" · "), owner),
+    h(
+      ".kind",
+      null,
+      [(piece.text || !tags.length) && kindName(piece.kind), ...tags.map((item) => item.value)]
+        .filter(Boolean)
+        .join(" · "),
+      owner,
+    ),
     piece.hints?.symbol && !whole && h(".symbol", null, piece.hints.symbol),
     piece.text && h("p.text", null, piece.text),
-    h(".stats", null, shown.map((item) => stat(item, whole ? piece.ref : undefined)), omitted.length > 0 && "…"),
+    h(
+      ".stats",
+      null,
+      shown.map((item) => stat(item, whole ? piece.ref : undefined)),
+      omitted.length > 0 && "…",
+    ),
     inside,
   );
 }
@@ -134,7 +163,9 @@ export function chip(piece, refs, inside) {
     refs,
     { class: [...outer.class, isFlagged(piece) && "flagged"] },
     h("span.name", null, piece.name, piece.guess && " ?"),
-    state.slice(0, 2).map(({ label, value }) => h("span.state", null, value === true ? label : `${label} ${spell(value)}`)),
+    state
+      .slice(0, 2)
+      .map(({ label, value }) => h("span.state", null, value === true ? label : `${label} ${spell(value)}`)),
     copies(refs),
   );
   return inside?.length ? h("span.bundle", null, element, inside) : element;
@@ -143,7 +174,10 @@ export function chip(piece, refs, inside) {
 export function token(thing) {
   if (!thing.name) return button(".token.down", thing, undefined, { "aria-label": `face down ${thing.back}` }, "?");
   const parts = thing.name.split(/\s+/);
-  const initials = [parts[0], ...parts.slice(1).slice(-1)].map((part) => [...part][0]).join("").toUpperCase();
+  const initials = [parts[0], ...parts.slice(1).slice(-1)]
+    .map((part) => [...part][0])
+    .join("")
+    .toUpperCase();
   const text = thing.hints.symbol || (isPlayer(thing) ? thing.name : initials);
   const shape = isPlayer(thing) ? ".pawn" : thing.hints.at ? ".roaming" : "";
   return button(`.token${shape}`, thing, undefined, { "aria-label": thing.title ?? thing.name }, text);
@@ -161,5 +195,9 @@ export function back(piece, small) {
 export function die(face) {
   const pips = /^[1-6]$/.test(face) && PIPS[face];
   const pip = (at) => svg("circle", { cx: 7 + 8 * (at % 3), cy: 7 + 8 * Math.floor(at / 3), r: 2.6 });
-  return h("span.die", { role: "img", "aria-label": face }, pips ? svg("svg", { viewBox: "0 0 30 30" }, pips.map(pip)) : face);
+  return h(
+    "span.die",
+    { role: "img", "aria-label": face },
+    pips ? svg("svg", { viewBox: "0 0 30 30" }, pips.map(pip)) : face,
+  );
 }

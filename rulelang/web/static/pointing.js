@@ -28,7 +28,9 @@ function mentions(text, name) {
 export async function inspect(element) {
   const thing = thingOf(element);
   if (!thing) return;
-  const moves = movesOf(refsOf(element));
+  // A token may hide the space that it stands on, so that space's moves are offered with it.
+  const under = element.matches(".token") && element.closest(".spot")?.querySelector(".space");
+  const moves = movesOf([...refsOf(element), ...(under ? refsOf(under) : [])]);
   const choose = (move) => (event) => {
     play(move.text, event);
     closeDialog();
@@ -36,9 +38,10 @@ export async function inspect(element) {
   const buttons = moves.map((move) => h("button.move", { onclick: choose(move) }, sentence(move.text)));
   const add = openPopover(element, [closeUp(thing), buttons], true);
   if (!store.scene.ticket || !thing.name || !thing.ref || isPlayer(thing)) return;
-  const found = (await refusals()).filter((refusal) => refusal.move !== thing.name && mentions(refusal.move, thing.name));
-  const relevant = found.filter((refusal) => !refusal.reason.includes(thing.name) || !moves.length);
-  if (relevant.length) add(h(".note", null, h("h4", null, "Why not"), reasonList(relevant)));
+  const found = (await refusals()).filter(
+    (refusal) => refusal.move !== thing.name && mentions(refusal.move, thing.name),
+  );
+  if (found.length) add(h(".note", null, h("h4", null, "Why not"), reasonList(found)));
   else if (!moves.length) add(h("p.note", null, "It is not among the options of this decision."));
 }
 
@@ -58,7 +61,11 @@ function onClick(event) {
 
 function light(element) {
   const refs = new Set(JSON.parse(element?.dataset.lights ?? "[]"));
-  for (const other of document.querySelectorAll("[data-refs]")) other.classList.toggle("lit", refsOf(other).some((ref) => refs.has(ref)));
+  for (const other of document.querySelectorAll("[data-refs]"))
+    other.classList.toggle(
+      "lit",
+      refsOf(other).some((ref) => refs.has(ref)),
+    );
 }
 
 function hover(element) {

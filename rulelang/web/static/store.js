@@ -9,7 +9,13 @@ export const store = {
   /** What is printed in the box. */
   catalogue: { version: null, cards: new Map(), order: new Map(), steps: false, faces: [], about: "" },
   /** What to ask the server for. */
-  look: { seat: sessionStorage.getItem(location.pathname) ?? "first", at: null, timeline: false, turns: 24, detail: false },
+  look: {
+    seat: sessionStorage.getItem(location.pathname) ?? "first",
+    at: null,
+    timeline: false,
+    turns: 24,
+    detail: false,
+  },
   /** Every player, space and piece in the view, by ref. */
   things: new Map(),
   /** The moves that concern each ref, if this page may play them. */

@@ -23,7 +23,9 @@ function goTo(at) {
 export function step(direction) {
   const { timeline, length } = store.scene.host;
   const stops = timeline?.stops ?? [position() + direction];
-  goTo(direction > 0 ? (stops.find((at) => at > position()) ?? length) : (stops.findLast((at) => at < position()) ?? 0));
+  goTo(
+    direction > 0 ? (stops.find((at) => at > position()) ?? length) : (stops.findLast((at) => at < position()) ?? 0),
+  );
 }
 
 function autoplay(on) {
@@ -39,15 +41,24 @@ async function playOn() {
   const at = position();
   const { seats, bots } = await get("bench");
   const asked = store.scene.view.actor ?? 0;
-  const selects = seats.map((name, seat) => seatSelect(seat, bots, !seats.includes("human") && seat === asked ? "human" : name));
+  const selects = seats.map((name, seat) =>
+    seatSelect(seat, bots, !seats.includes("human") && seat === asked ? "human" : name),
+  );
   const begin = async () => {
     closeDialog();
-    if (await bench("play-on", { at, seats: selects.map((element) => element.value) })) look({ at: null, seat: "first", timeline: false });
+    if (await bench("play-on", { at, seats: selects.map((element) => element.value) }))
+      look({ at: null, seat: "first", timeline: false });
   };
   const { live, watching } = store.scene.host;
   openDialog(
     `Play on from move ${at}`,
-    h("p.hint", null, live ? "The game as it is now is kept in a file of its own." : `It is recorded as a new game. ${watching} is not changed.`),
+    h(
+      "p.hint",
+      null,
+      live
+        ? "The game as it is now is kept in a file of its own."
+        : `It is recorded as a new game. ${watching} is not changed.`,
+    ),
     selects.map((element, seat) => h("label.field", null, seatMark(seat), element)),
     h("button.strong", { onclick: begin }, "Play on"),
   );
@@ -76,14 +87,22 @@ function chart({ scores, rounds }, length) {
   const x = (at) => (100 * at) / (length || 1);
   const y = (score, seat) => 94 - (86 * (score - least)) / (most - least) + 1.2 * seat - 1;
   const line = (_, seat) => {
-    const steps = scores.map(([at, some], index) => (index ? `H${x(at)}V${y(some[seat], seat)}` : `M${x(at)} ${y(some[seat], seat)}`));
+    const steps = scores.map(([at, some], index) =>
+      index ? `H${x(at)}V${y(some[seat], seat)}` : `M${x(at)} ${y(some[seat], seat)}`,
+    );
     return svg("path", { d: `${steps.join("")}H100`, style: seatTint(seat) });
   };
   const every = Math.ceil(rounds.length / MOST_LABELS);
   const marks = rounds.filter(([at], index) => index % every === 0 && x(at) < 95);
   return [
-    marks.map(([at, round], index) => h("span.round", { style: { left: `${x(at)}%` } }, index ? round : `round ${round}`)),
-    svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": "The scores, move by move" }, scores[0]?.[1].map(line)),
+    marks.map(([at, round], index) =>
+      h("span.round", { style: { left: `${x(at)}%` } }, index ? round : `round ${round}`),
+    ),
+    svg(
+      "svg",
+      { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": "The scores, move by move" },
+      scores[0]?.[1].map(line),
+    ),
     h("span.most", null, spell(most)),
     h("span.least", null, spell(least)),
   ];
@@ -103,10 +122,17 @@ export function drawTimeline() {
       control("To the end", "»", () => goTo(Infinity)),
     ];
     const explain = h("button", { onclick: () => explainMove(position()) }, "Explain this move");
-    show(element, h(".controls", null, controls, counter, legend, explain, branch), h(".chart", null, plot, cursor, slider));
+    show(
+      element,
+      h(".controls", null, controls, counter, legend, explain, branch),
+      h(".chart", null, plot, cursor, slider),
+    );
   }
   show(plot, chart(host.timeline, host.length));
-  show(legend, view.players.map(({ score }, seat) => h("span", null, seatMark(seat), " ", score === null ? "–" : spell(score))));
+  show(
+    legend,
+    view.players.map(({ score }, seat) => h("span", null, seatMark(seat), " ", score === null ? "–" : spell(score))),
+  );
   branch.disabled = view.is_over || (host.live && host.at === host.length);
   return showPosition();
 }

@@ -13,7 +13,10 @@ let drawnFor = null;
 let settingsOpen = null;
 
 export function seatSelect(seat, bots, current) {
-  const options = [["human", "a person"], ...[...new Set([...bots, current])].filter((name) => name !== "human").map((name) => [name, `${name} bot`])];
+  const options = [
+    ["human", "a person"],
+    ...[...new Set([...bots, current])].filter((name) => name !== "human").map((name) => [name, `${name} bot`]),
+  ];
   return select({ "aria-label": `Who plays P${seat + 1}` }, options, current);
 }
 
@@ -35,11 +38,13 @@ function seatRows(data) {
   const rows = h("");
   const selects = [];
   const draw = (count) => {
-    while (selects.length < count) selects.push(seatSelect(selects.length, data.bots, data.seats[selects.length] ?? "greedy"));
+    while (selects.length < count)
+      selects.push(seatSelect(selects.length, data.bots, data.seats[selects.length] ?? "greedy"));
     selects.length = count;
     const row = (element, seat) => {
       const link = data.keys[seat] && new URL(`../${data.keys[seat]}/`, location.href).href;
-      const button = link && h("button.link", { "data-link": link, onclick: () => copy(link, `P${seat + 1}’s link`) }, "Copy link");
+      const button =
+        link && h("button.link", { "data-link": link, onclick: () => copy(link, `P${seat + 1}’s link`) }, "Copy link");
       return h(".field", null, seatMark(seat), element, button);
     };
     show(rows, selects.map(row));
@@ -48,18 +53,28 @@ function seatRows(data) {
   const [least, most] = data.players;
   const counts = Array.from({ length: most - least + 1 }, (_, at) => [least + at, String(least + at)]);
   const count = most > least && select({ onchange: () => draw(Number(count.value)) }, counts, data.seats.length);
-  return { nodes: [count && h("label.field", null, h("span", null, "Players"), count), rows], value: () => selects.map((element) => element.value) };
+  return {
+    nodes: [count && h("label.field", null, h("span", null, "Players"), count), rows],
+    value: () => selects.map((element) => element.value),
+  };
 }
 
 function settingInput({ name, value, options }) {
   if (typeof value === "boolean") return h("input", { type: "checkbox", name, checked: value });
-  if (options.length) return select({ name }, options.map((option) => [option, words(option)]), value);
+  if (options.length)
+    return select(
+      { name },
+      options.map((option) => [option, words(option)]),
+      value,
+    );
   return h("input", { type: typeof value === "number" ? "number" : "text", name, value: String(value) });
 }
 
 function rulesForm(data) {
   const seats = seatRows(data);
-  const variants = data.variants.map(({ name, on, fixed }) => h("input", { type: "checkbox", name, checked: on, disabled: fixed }));
+  const variants = data.variants.map(({ name, on, fixed }) =>
+    h("input", { type: "checkbox", name, checked: on, disabled: fixed }),
+  );
   const inputs = data.settings.map(settingInput);
   const seed = h("input", { type: "text", inputmode: "numeric", placeholder: "any", "aria-label": "Seed" });
   const reset = new Set();
@@ -69,7 +84,9 @@ function rulesForm(data) {
     return {
       seats: seats.value(),
       variants: variants.filter((input) => input.checked && !input.disabled).map((input) => input.name),
-      settings: Object.fromEntries(data.settings.flatMap((setting, at) => (changed(setting, at) ? [[setting.name, typed[at]]] : []))),
+      settings: Object.fromEntries(
+        data.settings.flatMap((setting, at) => (changed(setting, at) ? [[setting.name, typed[at]]] : [])),
+      ),
     };
   };
   const send = async (name, more) => {
@@ -88,8 +105,18 @@ function rulesForm(data) {
   const summary = h("summary", null, `Settings (${inputs.length})`);
   return [
     section("Seats", seats.nodes),
-    variants.length > 0 && section("Variants", variants.map((input, at) => h("label.check", null, input, data.variants[at].title))),
-    inputs.length > 0 && h("details", { open, ontoggle: ({ target }) => (settingsOpen = target.open) }, summary, data.settings.map(settingRow)),
+    variants.length > 0 &&
+      section(
+        "Variants",
+        variants.map((input, at) => h("label.check", null, input, data.variants[at].title)),
+      ),
+    inputs.length > 0 &&
+      h(
+        "details",
+        { open, ontoggle: ({ target }) => (settingsOpen = target.open) },
+        summary,
+        data.settings.map(settingRow),
+      ),
     h(
       "section",
       null,
@@ -97,7 +124,11 @@ function rulesForm(data) {
       h(
         ".buttons",
         null,
-        h("button", { onclick: () => send("configure"), title: "Its moves are played again, as far as they hold" }, "Apply to this game"),
+        h(
+          "button",
+          { onclick: () => send("configure"), title: "Its moves are played again, as far as they hold" },
+          "Apply to this game",
+        ),
         h("button.strong", { onclick: () => send("new", { seed: seed.value.trim() || null }) }, "New game"),
       ),
     ),
@@ -109,13 +140,30 @@ function putForm({ zones }) {
   const hands = zones.filter((zone) => zone.private);
   const usual = hands.find((zone) => zone.name.startsWith(`P${(view.seat ?? view.actor ?? 0) + 1}.`)) ?? hands[0];
   const name = h("input", { type: "text", list: "cards", placeholder: "Card", "aria-label": "Card", required: true });
-  const zone = select({ "aria-label": "Zone" }, zones.map((one) => [one.name, words(one.name)]), usual?.name);
+  const zone = select(
+    { "aria-label": "Zone" },
+    zones.map((one) => [one.name, words(one.name)]),
+    usual?.name,
+  );
   const put = async (event) => {
     event.preventDefault();
     if (await bench("put", { card: name.value.trim(), zone: zone.value })) look({ at: null });
   };
-  const names = h("datalist", { id: "cards" }, [...store.catalogue.cards.keys()].map((value) => h("option", { value })));
-  return section("Try a card", h("form", { onsubmit: put }, name, names, h(".field", null, h("span.short", null, "into"), zone, h("button", null, "Put"))));
+  const names = h(
+    "datalist",
+    { id: "cards" },
+    [...store.catalogue.cards.keys()].map((value) => h("option", { value })),
+  );
+  return section(
+    "Try a card",
+    h(
+      "form",
+      { onsubmit: put },
+      name,
+      names,
+      h(".field", null, h("span.short", null, "into"), zone, h("button", null, "Put")),
+    ),
+  );
 }
 
 function scenarioForm() {
@@ -124,7 +172,12 @@ function scenarioForm() {
     event.preventDefault();
     const saved = await bench("scenario", { name: name.value, at: store.look.at });
     if (!saved) return;
-    const advice = ["Add your ", h("code", null, "expect"), " lines, and run ", h("code", null, `rulelang test ${saved.path}`)];
+    const advice = [
+      "Add your ",
+      h("code", null, "expect"),
+      " lines, and run ",
+      h("code", null, `rulelang test ${saved.path}`),
+    ];
     openDialog(`Saved as ${saved.path}`, h("p.hint", null, advice), h("pre", null, saved.text)).classList.add("wide");
   };
   return section("This position as a scenario", h("form.field", { onsubmit: save }, name, h("button", null, "Save")));
@@ -145,9 +198,23 @@ export async function drawWorkbench() {
     rulesForm(data),
     host.live && store.catalogue.cards.size > 0 && putForm(data),
     scenarioForm(),
-    data.warnings.length > 0 && h("details", null, h("summary", null, `Warnings (${data.warnings.length})`), h("pre", null, data.warnings.join("\n\n"))),
+    data.warnings.length > 0 &&
+      h(
+        "details",
+        null,
+        h("summary", null, `Warnings (${data.warnings.length})`),
+        h("pre", null, data.warnings.join("\n\n")),
+      ),
     host.live && host.watching && h("button", { onclick: leave }, `Back to ${host.watching}`),
-    h("p.hint", null, `Seed ${data.seed}. `, data.recording && `Recording to ${data.recording}. `, "Saving a rule file or a sheet reloads the game."),
+    h(
+      "p.hint",
+      null,
+      `Seed ${data.seed}. `,
+      data.recording && `Recording to ${data.recording}. `,
+      host.watching
+        ? "A replay plays by the rules that are packed in it."
+        : "Saving a rule file or a sheet reloads the game.",
+    ),
   );
   element.scrollTop = top;
 }

@@ -45,7 +45,9 @@ export function spread(pieces, size, owners = false) {
 export function held(zone) {
   const order = (piece) => store.catalogue.order.get(piece.name) ?? 0;
   const pieces = lying(zone);
-  return zone.sight === "seen by owner" && pieces.every(hasSymbol) ? pieces.sort((a, b) => order(a) - order(b)) : pieces;
+  return zone.sight === "seen by owner" && pieces.every(hasSymbol)
+    ? pieces.sort((a, b) => order(a) - order(b))
+    : pieces;
 }
 
 export function isPile(zone) {
