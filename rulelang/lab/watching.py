@@ -51,21 +51,23 @@ class Watcher(list[Event]):
         self.points: Counter[tuple[str, str]] = Counter()
         """By sort of source and name: how the sum of the scores changed."""
         self.standings: list[tuple[int, list[int]]] = []
-        """The turn and the scores, at each decision."""
+        """The turn and the scores, at the first decision of each turn; and at every decision until the second turn."""
         self._source, self._stale = ("step", "start"), True
         self._scores = [0] * len(state.v[slots.EVERYONE])
 
     def before_move(self) -> None:
         self.clear()
         self.offered.update([move._verb.action for move in self._state.offered])
-        self.settle()
-        self.standings.append((self._state.v[slots.TURN], self._scores))
+        turn = self._state.v[slots.TURN]
+        if turn < 2 or not self.standings or turn != self.standings[-1][0]:
+            self.settle()
+            self.standings.append((turn, self._scores))
 
     def append(self, event: Event) -> None:
         kind, _, data = event
         if kind in _CHANGES:
             self._stale = True
-            if kind == "move" and (owner := self._state.v[data[0].thing.owner]):
+            if kind == "move" and (owner := data[2].player):
                 self.held.add((data[0].thing.name, owner.ordinal))
         elif kind == "begin":
             self._credit("step", action_name(data[0]))
