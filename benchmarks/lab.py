@@ -67,12 +67,12 @@ class Lab:
                 break
 
     def seat(self) -> None:
-        """Halves a head start until `simulate` no longer shows it, and gives `compare` the smallest there is."""
-        for caps in (16, 8, 4, 2, 1):
+        """Doubles a head start until `simulate` shows it, and then until `compare` does."""
+        for caps in (2, 4, 8, 16):
             seat = self.run("simulate", "wastelands", HEAD_START.format(caps=caps))["seats"][0]
             found = seat["win_rate"]["low"] > 0.5
             print(f"simulate, head start of {caps}: found {found}, P1 wins {_shown(seat['win_rate'])}", flush=True)
-            if not found:
+            if found:
                 break
         for caps in (1, 2, 4, 8, 16):
             effects = self.run("compare", "wastelands", HEAD_START.format(caps=caps))["effects"]

@@ -26,13 +26,16 @@ _local = threading.local()
 
 
 def _version() -> str:
-    return importlib.metadata.version("rulelang")
+    try:
+        return importlib.metadata.version("rulelang")
+    except importlib.metadata.PackageNotFoundError:
+        return "from a folder"
 
 
 def _work(packed: bytes, version: str, first: int, stop: int) -> Batch:
     """Runs on a worker. Each of its threads builds the rules once, and keeps the latest."""
     if version != _version():
-        raise RulelangError(f"a worker has rulelang {_version()}, and this is {version}")
+        raise RulelangError(f"a worker has rulelang {_version()}, and this machine has rulelang {version}")
     if getattr(_local, "packed", None) != packed:
         _local.player, _local.packed = pickle.loads(zlib.decompress(packed)).player(), packed
     return play_batch(_local.player, range(first, stop))
@@ -64,7 +67,7 @@ def run_on_cluster(study: Study, ledger: Ledger, address: str) -> None:
     distributed = extras.require("distributed", "cluster", "running on a cluster")
     with _connected(distributed, address) as client:
         try:
-            _drive(distributed, client, zlib.compress(pickle.dumps(study)), ledger)
+            _drive(client, zlib.compress(pickle.dumps(study)), ledger)
         except RulelangError:
             raise
         except ImportError as error:
@@ -77,11 +80,11 @@ def run_on_cluster(study: Study, ledger: Ledger, address: str) -> None:
             ledger.close()
 
 
-def _drive(distributed: Any, client: Any, packed: bytes, ledger: Ledger) -> None:
+def _drive(client: Any, packed: bytes, ledger: Ledger) -> None:
     """Keeps two batches waiting for each thread. The scheduler gives a lost worker's batches to another."""
     rules = client.submit(bytes, packed)  # unlike scattered data, a task's result is made again if it is lost
     pending: set[Any] = set()
-    seen, version = time.monotonic(), _version()
+    seen, version, arrived = time.monotonic(), _version(), threading.Event()
     while True:
         if threads := sum(client.nthreads().values()):
             ledger.workers, seen = threads, time.monotonic()
@@ -89,11 +92,13 @@ def _drive(distributed: Any, client: Any, packed: bytes, ledger: Ledger) -> None
             hint = "start one with `dask worker ADDRESS`"
             raise WorkLost(Diagnostic(f"the cluster has had no workers for {WORKER_SECONDS} seconds", hint=hint))
         while len(pending) < 2 * ledger.workers and (numbers := ledger.take(_BATCH_SECONDS)):
-            pending.add(client.submit(_work, rules, version, numbers.start, numbers.stop, pure=False))
+            future = client.submit(_work, rules, version, numbers.start, numbers.stop, pure=False)
+            future.add_done_callback(lambda _: arrived.set())
+            pending.add(future)
         if not pending:
             return
-        with contextlib.suppress(TimeoutError):
-            distributed.wait(pending, timeout=1, return_when="FIRST_COMPLETED")
+        arrived.wait(1)
+        arrived.clear()
         for future in [future for future in pending if future.done()]:
             with contextlib.suppress(TimeoutError):  # its worker went before handing it over, so it is played again
                 ledger.give(future.result(timeout=CONNECT_SECONDS))

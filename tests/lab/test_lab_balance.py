@@ -8,7 +8,7 @@ WORTH_30 = {
     "its own value": "value bonus(this) = 30",
     "its own rule": "rule arrive(this, who): who.coins += 30",
     "a keyword": 'Rare\nability Rare of Ware: "Rare."\nafter buy(ware) by who if ware has Rare: who.coins += 30',
-    "a number on one side": 'points: 32\n    side "Crown, turned":\n        points: 2',
+    "a number on one side": 'points: 32\n    side Ware "Crown, turned":\n        points: 2',
     "a ban": "cannot fine(me)\nrule fine(who: Player): who.coins -= 30\n"
     "after turn if turn_number is 8:\n    for who in players: fine(who)",
 }

@@ -137,16 +137,17 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_is_ended(lab, scheduler,
 
     try:
         wait_for(lambda: len(scheduler.scheduler.workers) == 2)
-        seats, ending = gathering(3), threading.Thread(target=end_one_in_mid_game)
+        seats, ending = gathering(3), threading.Thread(target=end_one_in_mid_game, daemon=True)
         ending.start()
         result = lab.call(*arguments, *seats, "--cluster", scheduler.scheduler_address)
+        assert result.exit_code == 0, result.stderr
         ending.join()
         assert workers[0].wait() != 0 and workers[1].poll() is None
     finally:
         for worker in workers:
             worker.kill()
             worker.wait()
-    assert (result.exit_code, result.stdout) == (0, alone)
+    assert result.stdout == alone
 
 
 def test_a_cluster_without_workers(lab, scheduler, monkeypatch):

@@ -57,6 +57,7 @@ def test_length_and_use(lab):
     assert data["actions"]["steal"]["offered"]["estimate"] == 0
     assert sum(card["chosen"] for card in data["cards"].values()) == pytest.approx(8, abs=0.01)
     assert data["cards"]["Bell"]["used"] == data["cards"]["Bell"]["chosen"] > 0
+    assert 0 < data["cards"]["Idol"]["held"]["estimate"] == data["cards"]["Idol"]["chosen"]
     assert data["never_used"] == {"actions": ["beg", "steal"], "cards": ["Idol"]}
 
 
