@@ -158,6 +158,9 @@ def play_on(state: State, seats: Sequence[str], record: Path | None, as_json: bo
         elif screen and not (secret and len(people) > 1):
             screen.show()
             screen.note(telling.outcome(state, people[0] if secret else None), "bold")
+    except KeyboardInterrupt:
+        output.echo(err=True)
+        raise
     finally:
         with contextlib.suppress(OSError):
             keeper.close(session.state)

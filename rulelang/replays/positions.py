@@ -17,7 +17,7 @@ from typing import Any
 from attrs import evolve
 
 from rulelang.diagnostics import RulelangError
-from rulelang.engine import State
+from rulelang.engine import Move, State
 from rulelang.engine.chance import RANDOM
 from rulelang.engine.events import Event
 from rulelang.engine.narration import is_move
@@ -129,7 +129,8 @@ def _goes_on_alike(reached: State, state: State) -> bool:
     """Whether the two look the same to every seat, and ask the same for the rest of a random game."""
     if any(_shape(reached, seat) != _shape(state, seat) for seat in (None, *range(state.players))):
         return False
-    real, chooser, asked = state.clone(), random.Random(0), []
+    real, chooser = state.clone(), random.Random(0)
+    asked: list[tuple[int | None, list[Move], str]] = []
     reached.decisions, reached.max_decisions, reached.supplied = real.decisions, real.max_decisions, {}
     for slot in counters(state.program).values():
         reached.v[slot] = real.v[slot]

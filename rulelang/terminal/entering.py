@@ -55,13 +55,11 @@ class _Line:
         menu = numbered(self.state)
         if wrong := [number for number in numbers if number not in menu]:
             raise IllegalMove(f"There is no move {wrong[0]}: they go from {min(menu)} to {max(menu)}.")
-        if len(numbers) > 1 and not is_picking(self.state):
-            raise IllegalMove("Type one number.")
         for move in (menu[number] for number in numbers):
             bare = move.partition(" (")[0]  # the words that tell twins apart go with the twin
             now = self.state.whole_moves() if self._is_mine() else ()
             if not (found := sorted((m for m in now if m in (move, bare)), key=lambda m: m != move)):
-                raise IllegalMove(f"You cannot `{move}` after `{'; '.join(self.moves)}`.")
+                raise IllegalMove(f"Nothing was played: `{move}` cannot follow `{'; '.join(self.moves)}`.")
             self._play(found[0])
 
     def _pass_turn(self) -> None:

@@ -38,7 +38,7 @@ class Onlooker:
     guesses: Container[Thing] = ()
 
     def view(self) -> Json:
-        return wording.trimmed(views.view(self.state, self.seat, self.guesses))
+        return wording.tidied(views.view(self.state, self.seat, self.guesses), self.state.program.faces)
 
     def commands(self) -> dict[str, Callable[[str], object]]:
         return dict.fromkeys(("look", "card", "read", "show"), self.look) | {

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from itertools import groupby
 
 from rich.text import Text
 
 from rulelang.engine import Move, State, views
 from rulelang.engine.views import Json
+from rulelang.model.table import Thing
 from rulelang.replays.matching import passing
 from rulelang.terminal import atlas, table, wording
 from rulelang.terminal.screen import Screen
@@ -19,10 +21,25 @@ _LONG_NOTE = 20
 def numbered(state: State) -> dict[int, Move]:
     """When the question is which number, each goes by itself, so that typing 3 never plays a 2."""
     moves = [move for move in state.whole_moves() if move.role not in ("skip", "done")]
-    numbers = [move._args[0] for move in moves if len(move._args) == 1 and move._verb is moves[0]._verb]
-    if moves and all(type(n) is int for n in numbers) and len(set(numbers)) == len(moves):
-        return dict(zip(numbers, moves, strict=True))
-    return dict(enumerate(state.offered, 1))
+    found = [re.fullmatch(r"(\D+ )?(-?[0-9]{1,18})", move) for move in moves]
+    numbers = {int(match[2]): move for match, move in zip(found, moves, strict=True) if match}
+    if moves and len(numbers) == len(moves) and len({match[1] for match in found if match}) == 1:
+        return numbers
+    return dict(enumerate(_in_order(state), 1))
+
+
+def _in_order(state: State) -> list[Move]:
+    """Moves with the cards of a hand go in the order of the rules, as a player would sort them."""
+    v = state.v
+
+    def rank(move: Move) -> int:
+        card = move._args[0] if move._args else None
+        held = isinstance(card, Thing) and card.is_piece and state.asked and v[card.at].mask == state.asked.bit
+        return card.face.pieces[0].id if held and isinstance(card, Thing) else 0
+
+    return [
+        move for _, group in groupby(state.offered, key=lambda move: move._verb) for move in sorted(group, key=rank)
+    ]
 
 
 def show_menu(screen: Screen, state: State, view: Json) -> None:
@@ -31,7 +48,9 @@ def show_menu(screen: Screen, state: State, view: Json) -> None:
     notes = _Notes(screen, state, view)
     rows = []
     wordy = set()
-    for move, data in zip(state.offered, view["decision"]["moves"], strict=True):
+    described = {data["text"]: data for data in view["decision"]["moves"]}
+    for move in _in_order(state):
+        data = described[move]
         label = Text.assemble((f"{numbers.get(move, ''):>{width}} ", "bold cyan"), move)
         note = notes.about(move, data["refs"])
         rows.append((move._verb, label.append(" (Enter)" * (move == passing(state)), "dim"), note))

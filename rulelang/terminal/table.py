@@ -11,7 +11,8 @@ from rulelang.terminal.wording import DOT
 
 _MOST_ROWS = 12
 _MOST_NAMES = 30
-_NAME_WIDTH = 30
+_NAME_WIDTH = 40
+_LARGEST_BOARD = 20
 
 
 def show_table(screen: Screen, view: Json) -> None:
@@ -71,7 +72,7 @@ def _rows(screen: Screen, zone: Json, indent: str) -> None:
 
 
 def columns(screen: Screen, rows: list[tuple[Text, Text]], indent: str) -> None:
-    width = max((name.cell_len for name, _ in rows if name.cell_len <= _NAME_WIDTH + 10), default=0)
+    width = max((name.cell_len for name, _ in rows if name.cell_len <= _NAME_WIDTH), default=0)
     for name, rest in rows:
         screen.hang(Text.assemble(indent, name, " " * max(2, width + 2 - name.cell_len)), rest, len(indent) + width + 2)
 
@@ -94,6 +95,9 @@ def on_space(space: Json, here: dict[str, list[Json]]) -> list[Text]:
 
 def _spaces(screen: Screen, view: Json) -> None:
     here = whereabouts(view)
+    if _is_board(view):
+        _board(screen, view["spaces"])
+        view = view | {"spaces": [space | {"changed": []} for space in view["spaces"]]}
     places = [
         Text.assemble((space["name"], "bold"), ": ", Text(", ").join(things))
         for space in view["spaces"]
@@ -101,6 +105,28 @@ def _spaces(screen: Screen, view: Json) -> None:
     ]
     if places:
         screen.hang(Text("spaces  ", "bold"), Text(DOT).join(places))
+
+
+def _is_board(view: Json) -> bool:
+    """Spaces with symbols, on a small grid."""
+    hints = [space["hints"] for space in view["spaces"]]
+    if not hints or not all({"x", "y", "symbol"} <= own.keys() for own in hints):
+        return False
+    distinct = len({(own["x"], own["y"]) for own in hints}) == len(hints)
+    return distinct and all(len({own[axis] for own in hints}) <= _LARGEST_BOARD for axis in "xy")
+
+
+def _board(screen: Screen, spaces: list[Json]) -> None:
+    cells = {}
+    for space in spaces:
+        symbol = space["hints"]["symbol"]
+        cell = Text(symbol, wording.style_of(space, bold=True)) if symbol else Text(space["name"], "dim")
+        cells[space["hints"]["x"], space["hints"]["y"]] = cell
+    width = max(cell.cell_len for cell in cells.values()) + 2
+    for y in sorted({y for _, y in cells}):
+        row = [cells.get((x, y), Text()) for x in sorted({x for x, _ in cells})]
+        line = Text().join(Text.assemble(" " * (width - cell.cell_len), cell) for cell in row)
+        screen.show(line)
 
 
 def show_zone(screen: Screen, zone: Json) -> None:

@@ -151,7 +151,8 @@ def names(pieces: list[Json]) -> Text:
     for piece, count in alike([piece for piece in pieces if piece["name"] is not None]):
         notes = changes(piece) + [text.plain for text in inside(piece)]
         aside = f" ({', '.join(notes)})" if notes else ""
-        found.append(Text(_times(title(piece) + aside, count), style_of(piece)))
+        short = piece["hints"].get("symbol") and piece["hints"]["symbol"] + MARK * ("guess" in piece)
+        found.append(Text(_times((short or title(piece)) + aside, count), style_of(piece)))
     backs = Counter(piece["back"] for piece in pieces if piece["name"] is None)
     if backs:
         kinds = f" ({', '.join(_times(back or 'plain', n) for back, n in backs.items())})" if len(backs) > 1 else ""
@@ -159,9 +160,13 @@ def names(pieces: list[Json]) -> Text:
     return Text(", ").join(found)
 
 
-def trimmed(view: Json) -> Json:
-    """The view, in which a card no longer states what it has in common with its owner."""
+def tidied(view: Json, cards: Iterable[str]) -> Json:
+    """The view, with hands in the order of `cards`, and no card stating what it has in common with its owner."""
+    order = {name: at for at, name in enumerate(cards)}
     for thing in everything(view):
+        for zone in filled(thing):
+            if zone["sight"] == "seen by owner" and all(piece["name"] in order for piece in zone["pieces"]):
+                zone["pieces"].sort(key=lambda piece: order[piece["name"]])
         if thing.get("owner") is not None:
             own, values = view["players"][thing["owner"]]["fields"], thing["printed"] | thing["fields"]
             shared = {name for name, value in values.items() if isinstance(value, str) and own.get(name) == value}

@@ -49,7 +49,7 @@ def test_what_a_line_means(bazaar, text, moves):
     ("text", "said"),
     [
         ("9", "they go from 1 to 3"),
-        ("1 2", "Type one number"),
+        ("1 2", "`buy Brass Lamp` cannot follow `buy Carpet`"),
         ("buy", "could be: buy Carpet; buy Brass Lamp"),
         ("buy crown", "you cannot afford it"),
         ("buy lamp, dance", "nothing was played"),
@@ -160,6 +160,7 @@ def test_people_at_one_terminal_see_only_their_own_secrets(play):
 def test_nobody_passes_the_keyboard_in_a_game_without_secrets(run):
     told = run("play", "tic_tac_toe", "--seats", "human", keys=["1"] * 9).stdout
     assert "Pass the keyboard" not in told and "P1 wins" in told
+    assert re.search(r"X +O +X\n +O +B2 +C2\n", told)
 
 
 def test_a_cards_text_stays_text(run):
