@@ -77,8 +77,10 @@ def mutated(chance: random.Random, text: str, words: Sequence[str] = (), others:
         if how < 0.6 and parts:
             part, own = chance.choice(parts), _PART.findall(text)
             alike = [word for word in own if _sort(word) == _sort(part[0])]
-            new = chance.choice(chance.choice([alike, alike, alike, own, ODD, words or own, [""]]))
-            new = chance.choice([new, new, new, f"{part[0]} {new}"])
+            before = {left for left, word in itertools.pairwise(own) if word == part[0]}
+            apt = [word for left, word in itertools.pairwise(own) if left in before and _sort(word) == _sort(part[0])]
+            new = chance.choice(chance.choice([*[apt or alike] * 6, alike, own, ODD, ODD, words or own, [""]]))
+            new = f"{part[0]} {new}" if chance.random() < 0.1 else new
             lines[at] = lines[at][: part.start()] + new + lines[at][part.end() :]
         elif how < 0.7:
             del lines[at : at + chance.choice([1, 1, 3])]
@@ -144,11 +146,15 @@ def variants(chance: random.Random) -> Input:
         data = mutated(chance, text, list(grammar().terminals))
         return data, functools.partial(run_rules, path if "variants" in path.parts else "wastelands", path)
     base, text = chance.choice(list(small_games().items()))
-    names, lines = [p for p in _PART.findall(text) if p[0].isalpha() or p[0] == '"'], text.split("\n")
+    names, lines = re.findall(r"\w+(?=[(:]| =)", text), text.split("\nscenario")[0].split("\n")
     defined = re.findall(r'(?m)^\s*(?:[a-z]+ (\w+)\s*[(:=]|[A-Z]\w* ("[^"]*"))', text)
     forms = ["remove N", "remove N", "remove N.W", "change N: L", "change N: no longer W", "change N: add W"]
     forms += ["replace L", "set N = 2", "add step extra before N: L", "move step N after N", "remove hooks on N", "L"]
-    choices = {"N": ["".join(found) for found in defined], "W": names, "L": [line.strip() for line in lines]}
+    choices = {
+        "N": ["".join(found) for found in defined],
+        "W": names,
+        "L": [line.strip() for line in lines if line.strip()[-1:] not in ":,="],
+    }
     written = re.sub(
         "[NWL]", lambda m: chance.choice(choices[m[0]]), "\n".join(chance.sample(forms, chance.choice([1, 1, 2])))
     )

@@ -104,7 +104,7 @@ def long_replay(folder: Path, times: int) -> list[str]:
     while not state.is_over:
         state.apply(chance.choice(state.moves()))
     save(folder / "g.replay", state)
-    return ["replay", "g.replay"]
+    return ["replay", "g.replay", "--json"]
 
 
 def large_sheet(folder: Path, times: int) -> list[str]:

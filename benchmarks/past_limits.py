@@ -58,6 +58,10 @@ def numbered(line: str, count: int) -> str:
     return "".join(line.replace("#", str(n)).replace("@", str(n + 1)) for n in range(count))
 
 
+def bags(members: str, last: int) -> str:
+    return f'enum E: {numbered("e#, ", 199)}z\nkind Bag: {members}\nBag "{{a}}" for each a in 0 to {last}'
+
+
 def blocks(line: str, depth: int) -> Files:
     return rules(
         "rule r:\n" + "".join(" " * n + f"{line}:\n" for n in range(1, depth + 1)) + " " * (depth + 1) + "nothing"
@@ -121,13 +125,15 @@ CASES = [
     Case("FILE_BYTES", "a sheet", lambda: sheet("," * (limits.FILE_BYTES + 1)), WITH_CSV, "larger than the limit"),
     Case("FILES", "includes", lambda: includes(limits.FILES), CHECK, "a game may have at most"),
     Case("GAME_BYTES", "includes", lambda: includes(5, limits.GAME_BYTES // 5), CHECK, "pass the limit"),
-    Case("LINE_TOKENS", "a line", lambda: rules("setting a = 1" + " + 1" * limits.LINE_TOKENS), CHECK, "parts"),
+    Case(
+        "LINE_TOKENS", "a line", lambda: rules("setting a = 1" + " + 1" * limits.LINE_TOKENS), CHECK, "words and signs"
+    ),
     Case(
         "LINE_TOKENS",
         "many lines",
         lambda: rules("enum E: " + numbered("e#,\n ", limits.LINE_TOKENS) + "z"),
         CHECK,
-        "parts",
+        "words and signs",
     ),
     Case(
         "NESTING", "brackets", lambda: rules("setting a = " + "(" * (limits.NESTING + 1)), CHECK, "brackets are nested"
@@ -221,27 +227,21 @@ CASES = [
     Case(
         "STATE_SLOTS",
         "zones",
-        lambda: rules(
-            f'enum E: {numbered("e#, ", 199)}z\nkind Bag: zone z for each E of Card, seen by all\nBag "{{a}}" for each a in 0 to {limits.STATE_SLOTS // 2000}'
-        ),
+        lambda: rules(bags("zone z for each E of Card, seen by all", limits.STATE_SLOTS // 2000)),
         CHECK,
         "too large",
     ),
     Case(
         "STATE_SLOTS",
         "fields",
-        lambda: rules(
-            f'kind Bag:\n{numbered(" f# = 0" + chr(10), 1000)}Bag "{{a}}" for each a in 0 to {limits.STATE_SLOTS // 10000}: copies: 100'
-        ),
+        lambda: rules(bags(numbered("\n f# = 0", 1000), limits.STATE_SLOTS // 10000) + ": copies: 100"),
         CHECK,
         "too large",
     ),
     Case(
         "STATE_SLOTS",
         "changing fields",
-        lambda: rules(
-            f'enum E: {numbered("e#, ", 199)}z\nkind Bag: f for each E = 0\nBag "{{a}}" for each a in 0 to {limits.STATE_SLOTS // 200}'
-        ),
+        lambda: rules(bags("f for each E = 0", limits.STATE_SLOTS // 200)),
         CHECK,
         "too large",
     ),

@@ -17,6 +17,9 @@ _VERSION = re.compile(r"language[^\S\n]+([0-9]{1,18})\b")
 def parsed(name: str, text: str) -> tuple[t.File, tuple[Diagnostic, ...]]:
     """The definitions that parse, and the errors. A file for a newer language has that one error."""
     source = Source(name, text)
+    nothing = t.File(Span(source, 1, 1, 1, 1), ())
+    if text.startswith("{\\rtf"):
+        return nothing, (Diagnostic(f"{name} was saved as rich text", nothing.span, "save it as plain text"),)
     for number, line in enumerate(source.lines, 1):
         if (stated := _VERSION.match(line)) and int(stated[1]) != LANGUAGE:
             span = Span(source, number, stated.start(1) + 1, number, stated.end(1) + 1)
@@ -25,7 +28,7 @@ def parsed(name: str, text: str) -> tuple[t.File, tuple[Diagnostic, ...]]:
                 error = Diagnostic(message, span, "install a newer rulelang")
             else:
                 error = Diagnostic(f"the language has no version {stated[1]}", span, f"write `language {LANGUAGE}`")
-            return t.File(Span(source, 1, 1, 1, 1), ()), (error,)
+            return nothing, (error,)
     file, errors = parse_leniently(source)
     return file, tuple(errors)
 

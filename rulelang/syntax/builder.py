@@ -73,7 +73,7 @@ class Builder:
     def text(self, tokens: list[Token]) -> Part:
         _, quoted, span = tokens[0]
         if len(quoted) > limits.TEXT_LENGTH:
-            raise SyntaxFault(f"this text is longer than {limits.TEXT_LENGTH} characters", span, "shorten it")
+            raise SyntaxFault(f"this text is longer than {limits.TEXT_LENGTH:,} characters", span, "shorten it")
         parts: list[str | t.Expr] = []
         run, at = "", 1
         for match in _ESCAPE.finditer(quoted, 1, len(quoted) - 1):

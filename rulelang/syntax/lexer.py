@@ -112,7 +112,7 @@ def scan(source: Source, number: int, start: int = 0, end: int | None = None) ->
 
 
 def _too_long(span: Span) -> SyntaxFault:
-    return SyntaxFault(f"this statement has more than {limits.LINE_TOKENS} parts", span, "split it")
+    return SyntaxFault(f"this statement has more than {limits.LINE_TOKENS:,} words and signs", span, "split it")
 
 
 def _stranger(rest: str, span: Span, in_word: bool) -> SyntaxFault:

@@ -20,6 +20,7 @@ from rulelang.syntax.mistakes import Failure, missing_colon, unexpected
 GRAMMAR_FILE = Path(__file__).with_name("grammar.lark")
 _BEFORE_COLON = {"one", "player", "given", "when"}
 _AFTER_NAME = {":", "=", "+=", "-=", ".", ",", ")", "]"}
+_LOOKAHEAD = 4
 _ARTICLES = {"is a", "is an", "is not a", "is not an"}
 
 
@@ -116,10 +117,20 @@ class _Run(Machine):
         return Token(terminal, self.grammar.spellings[terminal], Span(*token.span[:3], *last[3:]))
 
     def going_on(self, fitting: list[_Reading], tokens: list[Token], at: int) -> _Reading:
-        """The first reading after which the line can go on, by preference with a keyword of several words."""
-        pairs = [(first, then) for first in fitting for then in self.grammar.readings(tokens, at + first.length)]
-        pairs.sort(key=lambda pair: (-pair[0].length, pair[1].length == 1))
-        return next((first for first, then in pairs if self.takes(first.terminal, then.terminal)), fitting[0])
+        """The first reading after which the line can go on. One that only lacks its end, such as a colon, stays."""
+
+        def goes(terminals: tuple[str, ...], at: int, further: int, unfinished: bool = False) -> bool:
+            if not further or at > len(tokens) or (unfinished and at == len(tokens)):
+                return True
+            return any(
+                self.takes(*terminals, then.terminal)
+                and goes((*terminals, then.terminal), at + then.length, further - 1, unfinished)
+                for then in self.grammar.readings(tokens, at)
+            )
+
+        near = [reading for reading in fitting if goes((reading.terminal,), at + reading.length, 1)] or fitting[:1]
+        far = (r for r in near if len(near) == 1 or goes((r.terminal,), at + r.length, _LOOKAHEAD, r is near[0]))
+        return next(far, near[0])
 
     def feed_line(self, tokens: list[Token]) -> None:
         terminals, phrases, skip = self.grammar.terminals, self.grammar.phrases, 0
@@ -188,7 +199,9 @@ def _feed_lines(run: _Run, group: list[Line], indenter: Indenter) -> None:
             raise fault
         start = (tokens or last)[0].span
         if len(tokens) > limits.NESTING and sum(token.value == ":" for token in tokens) > limits.NESTING:
-            raise SyntaxFault(f"blocks are nested more than {limits.NESTING} deep", start, "make a rule of some")
+            raise SyntaxFault(
+                f"blocks are nested more than {limits.NESTING} deep", start, "make a rule of the inner part"
+            )
         if (shifts := indenter.shift(indent, start)) != ["_INDENT"] and last and last[-1].value == ":":
             run.close("_DEDENT", last[-1].span, last)
         for shift in shifts:
