@@ -126,6 +126,12 @@ class NewGame(Configure):
 
 
 @frozen
+class PlayAgain:
+    def run(self, room: Room) -> None:
+        room.start(room.memo.setup, room.table.seats, None)
+
+
+@frozen
 class PlayOn:
     at: int
     seats: list[str]
@@ -244,6 +250,7 @@ class SaveScenario:
 REQUESTS: dict[str, type[Any]] = {
     "configure": Configure,
     "new": NewGame,
+    "again": PlayAgain,
     "play-on": PlayOn,
     "watch": WatchAgain,
     "undo": Undo,

@@ -78,7 +78,7 @@ def test_wastelands_is_played_to_the_end_by_clicking(serve, visit):
         seed=2,
         setup=Setup(settings={"rounds": "1", "caps_per_territory": "2"}),
     )
-    page = visit(table.p1)
+    page = visit(table.host)
     while not table.table.state.is_over:
         click_a_move(page, table, '[data-move="done"]', "#board .card.legal > .name", ".hand .legal > .name")
         until(lambda: table.table.is_asked(0) or table.table.state.is_over)
@@ -91,6 +91,9 @@ def test_wastelands_is_played_to_the_end_by_clicking(serve, visit):
         if line["kind"] == "decision" and line["seat"] == 0
     }
     expect(page.locator(".result h2")).to_contain_text(f"P{recorded.state.winners[0] + 1}")
+    page.get_by_text("Play again").click()
+    expect(page.locator("#dock")).to_contain_text("Which faction do you lead?")
+    assert resume("tables/wastelands-1.replay").state.finished
 
 
 def test_outer_rim_is_played_on_the_map(serve, visit):

@@ -147,7 +147,11 @@ def test_a_typed_game_marks_the_cards_that_it_never_names(serve):
 
 def test_rules_that_cannot_name_a_winner_say_so_until_they_are_mended(serve):
     edit("outpost.rules", "turns_each = 6", "turns_each = 1")
-    edit("outpost.rules", "display Player:", "value winners() = players where 1 / (toll - min(1, coins)) > 0\ndisplay Player:")
+    edit(
+        "outpost.rules",
+        "display Player:",
+        "value winners() = players where 1 / (toll - min(1, coins)) > 0\ndisplay Player:",
+    )
     table = serve(deal=DEAL)
     table.p1.play("dig")
     table.p2.play("dig")

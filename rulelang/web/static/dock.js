@@ -1,6 +1,6 @@
 // The foot of the page: what is being asked, every legal move, and the hand.
 
-import { play } from "./actions.js";
+import { bench, play } from "./actions.js";
 import { isHand } from "./board.js";
 import { look } from "./connection.js";
 import { byId, h, sentence, show, spell, words } from "./dom.js";
@@ -38,8 +38,10 @@ function moveButton(move, label = sentence(move.text)) {
 function offeredCard(move, printed) {
   const element = card(printed);
   element.classList.add("legal");
-  element.removeAttribute("data-card");
-  element.addEventListener("click", (event) => play(move.text, event));
+  element.addEventListener("click", (event) => {
+    event.stopPropagation();
+    play(move.text, event);
+  });
   Object.assign(element.querySelector("button"), { tabIndex: 0, ariaLabel: move.text }).dataset.move = move.text;
   return element;
 }
@@ -75,7 +77,7 @@ function group(verb, moves, visible, long) {
     const button = h(
       "button.unfold",
       { onclick: unfold, "data-lights": lights, title: "Click one on the table, or list them" },
-      `${moves.length} lit · list`,
+      `list all ${moves.length}`,
     );
     return h(".group", null, label, button);
   }
@@ -104,6 +106,8 @@ function choices(moves, visible) {
 
 function asked(visible) {
   const { decision, actor } = store.scene.view;
+  const begun = store.scene.can_cancel && store.scene.log.findLast((line) => line.kind === "decision");
+  const hint = begun ? begun.text : store.moves.size > 0 && "Click what is lit, or choose below.";
   const hasActions = decision.moves.some((move) => move.role === "action" || move.role === "skip");
   return [
     h(
@@ -111,7 +115,7 @@ function asked(visible) {
       null,
       seatMark(actor),
       h("h2", null, sentence(words(decision.prompt || decision.card || "your move"))),
-      store.moves.size > 0 && h("span.hint", null, "Click what is lit, or choose below."),
+      h("span.hint", null, hint),
       hasActions && h("button.link", { onclick: showWhyNot }, "Why not…?"),
     ),
     h(".moves", null, choices(decision.moves, visible)),
@@ -125,6 +129,8 @@ function result({ players, winners, finished, ending }) {
     : names
       ? `${names} ${winners.length > 1 ? "share the win" : "wins"}`
       : "Nobody wins";
+  const { host } = store.scene;
+  const again = async () => (await bench("again")) && look({ at: null, timeline: false });
   const ranked = players.map((player, seat) => [player.score, seat]).sort((a, b) => b[0] - a[0]);
   return h(
     ".prompt.result",
@@ -132,6 +138,8 @@ function result({ players, winners, finished, ending }) {
     h("h2", null, outcome),
     ending && h("span.hint", null, words(ending)),
     ranked.map(([score, seat]) => h("span.stat", null, seatMark(seat), " ", h("b", null, spell(score)))),
+    host?.live && !host.timeline && h("button", { onclick: () => look({ timeline: true }) }, "Look back"),
+    host?.live && h("button.strong", { onclick: again }, "Play again"),
   );
 }
 

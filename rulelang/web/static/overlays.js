@@ -13,8 +13,7 @@ export function closePopover() {
   popover = null;
 }
 
-function place(element, anchor) {
-  const box = anchor.getBoundingClientRect();
+function place(element, anchor, box) {
   const { offsetWidth: width, offsetHeight: height } = element;
   const clamp = (value, most) => Math.max(8, Math.min(value, most - 8));
   let [left, top] = [box.right + 10, box.top];
@@ -27,19 +26,20 @@ function place(element, anchor) {
 
 /** A pinned popover takes clicks and the focus; any other only shows, until the pointer moves on. */
 export function openPopover(anchor, content, pinned) {
+  const [box, parent] = [anchor.getBoundingClientRect(), anchor.closest("dialog") ?? document.body];
   closePopover();
   const element = h(
     ".popover",
     { class: [pinned && "pinned"], role: pinned ? "dialog" : "tooltip", tabindex: -1 },
     content,
   );
-  (anchor.closest("dialog") ?? document.body).append(element);
+  parent.append(element);
   [popover, opener] = [element, anchor.querySelector("button") ?? anchor];
-  place(element, anchor);
+  place(element, anchor, box);
   if (pinned) (element.querySelector("button.move") ?? element).focus();
   return (...more) => {
     element.append(...more);
-    if (element === popover) place(element, anchor);
+    if (element === popover) place(element, anchor, box);
   };
 }
 

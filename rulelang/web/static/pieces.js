@@ -4,7 +4,7 @@ import { h, kindName, sentence, spell, svg, tint, words } from "./dom.js";
 import { isHost, isPicked, isPlayer, movesOf, playerNamed, seatTint, store, tintOf } from "./store.js";
 
 const BACKS = ["#27435c", "#67291f", "#1f4f3b", "#6e4a0c", "#472d5e", "#15505a", "#6b2449", "#3d4d16"];
-const MOST_PRINTED = 5;
+const MOST_PRINTED = 4;
 const PIPS = [[], [4], [0, 8], [0, 4, 8], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
 export const isBlank = (value) => !value || (Array.isArray(value) && !value.length);
@@ -102,7 +102,8 @@ export function card(piece, { refs, inside, whole, owner } = {}) {
     item.sort !== "fact" && typeof item.value === "string" && (!piece.text || item.sort === "field");
   const tags = whole ? [] : values.filter((item) => isTag(item) && !item.changed && playerNamed(item.value) < 0);
   const printed = values.filter((item) => item.sort === "printed" && !tags.includes(item));
-  const omitted = !whole && piece.text && printed.length > MOST_PRINTED ? printed.slice(MOST_PRINTED - 2) : [];
+  const omitted =
+    !whole && piece.ref && piece.text && printed.length > MOST_PRINTED ? printed.slice(MOST_PRINTED - 1) : [];
   const shown = values.filter((item) => !tags.includes(item) && !omitted.includes(item));
   return h(
     "article.card",
