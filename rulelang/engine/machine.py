@@ -38,7 +38,7 @@ class Build(Protocol):
     """Where the wrapper of each rule that can be ended resumes when it is."""
     covered: set[Branch]
     places: dict[int, dict[int, Any]]
-    """The span at each position of each function that has paused."""
+    """The rule and the span at each position of each function that has paused."""
 
 
 class GameOver(Exception):

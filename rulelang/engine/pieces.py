@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import filterfalse
+from operator import attrgetter
 from typing import Any
 
 from rulelang.engine import chance
@@ -14,6 +15,8 @@ from rulelang.model.operations import Fault
 from rulelang.model.program import Ability, Entry
 from rulelang.model.table import Face, Thing, Zone
 from rulelang.model.types import TABLE
+
+_is_watched = attrgetter("is_watched")
 
 
 def activate(v: list[Any], entry: Entry) -> None:
@@ -69,6 +72,8 @@ def _enter(s: Machine, pieces: tuple[Thing, ...], origin: Zone, zone: Zone) -> N
         for piece in pieces:
             on_top = EVERY_SEAT if zone.shows_top and v[zone.slot][0] is piece else 0
             log(s, "move", EVERY_SEAT, Seen(piece, v[piece.side], v[piece.known] | mask | on_top), origin, zone)
+    if s.calm and (origin.is_watched or zone.is_watched or any(map(_is_watched, pieces))):
+        s.calm = False
     hides = mask != EVERY_SEAT
     if origin.awakens or zone.awakens or zone.passes_secrets or not player:
         for piece in pieces:
@@ -176,6 +181,7 @@ def _forget(v: list[Any], pieces: Iterable[Thing], zone: Zone) -> None:
 def shuffle(s: Machine, zone: Zone) -> None:
     v = s.v
     s.fuel -= len(v[zone.slot])
+    s.calm = s.calm and not zone.is_watched
     v[zone.slot] = chance.shuffled(s, zone)
     _forget(v, v[zone.slot], zone)
     if zone.shows_top:

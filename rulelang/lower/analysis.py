@@ -20,8 +20,8 @@ class Analysis:
     """One function of every cycle of calls."""
     heavy: set[ir.Proc] = Factory(set)
     """Functions that fan out into so many calls that each costs steps."""
-    templates: set[str] = Factory(set)
-    """Those of every effect in the program."""
+    effects: list[ir.Prim] = Factory(list)
+    """Every call of the engine that changes something."""
     acts: set[ir.Proc] = Factory(set)
     """Functions that are run for their effects."""
     light: set[ir.Proc] = Factory(set)
@@ -104,7 +104,7 @@ def analyse(program: Program) -> Analysis:
             if has_effect(node):
                 if isinstance(node, ir.Prim):
                     proc.pauses |= node.pauses
-                    found.templates.add(node.template)
+                    found.effects.append(node)
                 for callee in targets:
                     found.acts.add(callee)
                     callers.setdefault(callee, []).append(proc)

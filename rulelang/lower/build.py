@@ -36,7 +36,7 @@ class LazyBuild:
         self.program, self.purpose = program, purpose
         self.covered: set[Branch] = set()
         self.catches: dict[int, int] = _Compiling(self.compile)
-        self.places: dict[int, dict[int, Span]] = {}
+        self.places: dict[int, dict[int, tuple[ir.Proc, Span]]] = {}
         self.sources: dict[str, tuple[ir.Proc, list[Span]]] = {}
         """By the file name of its code: each function's Proc, and the place of each of its lines."""
         self.inlined: dict[str, list[Inside]] = {}
@@ -45,8 +45,8 @@ class LazyBuild:
             INLINED: self.inlined,
             "cover": self.covered.add,
         }
-        self.target = Target(program, analysis, purpose != "play", self.names)
-        self.shortcuts = Shortcuts(program, analysis.templates) if purpose == "play" else None
+        self.target = Target(program, analysis, purpose != "play", purpose == "scenario", self.names)
+        self.shortcuts = Shortcuts(program, analysis.effects) if purpose == "play" else None
         self.seeker = Seeker(program) if purpose == "scenario" else None
         self.functions = runtime.natives()
         for proc in program.procs:

@@ -35,6 +35,8 @@ class Target:
     program: Program
     analysis: Analysis
     told: bool
+    seeks: bool
+    """It is for scenarios, which skip ahead function by function."""
     names: dict[str, Any]
     constants: dict[int, str] = Factory(dict)
     sets: dict[object, tuple[tuple[Thing, ...], frozenset[Thing] | None]] = Factory(dict)

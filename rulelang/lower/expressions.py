@@ -59,6 +59,10 @@ class ExpressionWriter(Emitter, ABC):
         """Sets `name` to one of two expressions that may pause."""
 
     @abstractmethod
+    def absorb(self, proc: ir.Proc) -> str:
+        """Writes the wrapped function in its wrapper's frame. Gives the name of its result, or "" if it cannot."""
+
+    @abstractmethod
     def statements(self, body: ir.Body) -> None: ...
 
     def pauses_here(self, node: ir.Expr | ir.Stmt) -> bool:
@@ -236,6 +240,8 @@ class ExpressionWriter(Emitter, ABC):
         return name
 
     def _run(self, node: ir.Expr, proc: ir.Proc, args: Sequence[ir.Expr]) -> str:
+        if proc is self.proc.wraps and (result := self.absorb(proc)):
+            return result
         codes = self.values(args)
         if self.indent >= _DEEPEST_INLINE or not self.target.inlines(proc):
             head = f"s, None, {proc.index}, 0" if proc.framed else "s"

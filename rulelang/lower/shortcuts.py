@@ -6,7 +6,7 @@ from __future__ import annotations
 import functools
 
 from rulelang.lower.emitter import Emitter
-from rulelang.lower.watching import watched
+from rulelang.lower.watching import watch
 from rulelang.model import ir
 from rulelang.model import types as ty
 from rulelang.model.program import Program
@@ -15,11 +15,11 @@ from rulelang.model.table import Field, ZoneDef
 
 
 class Shortcuts:
-    def __init__(self, program: Program, templates: set[str]) -> None:
+    def __init__(self, program: Program, effects: list[ir.Prim]) -> None:
         self.program = program
         upsets = ("extra_turn(", "skip_turn(", "eliminate(", "last(", "grant(")
-        self.plain_turns = not any(template.startswith(upsets) for template in templates)
-        self.watched = watched(program)
+        self.plain_turns = not any(effect.template.startswith(upsets) for effect in effects)
+        self.watched = watch(program, effects)
         self.is_plain = functools.cache(self._is_plain)
 
     def _is_plain(self, zone: ZoneDef) -> bool:
@@ -60,6 +60,8 @@ class Shortcuts:
         if node.template.startswith("move(") and isinstance(zone := node.args[1], ir.GetZone):
             top = node.args[2]
             if isinstance(top, ir.Const) and not top.value and self.is_plain(zone.zone):
+                if self.watched:
+                    out.line("s.calm = False")
                 return self._move(out, zone.thing.type is ty.PLAYER, *map(out.atom, codes[:2]))
         return ""
 

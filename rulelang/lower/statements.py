@@ -16,6 +16,8 @@ from rulelang.model import ir, slots
 _DEEPEST = 24
 """Calls of recurring functions before Python's stack is emptied into frames."""
 _BUNCH = 4
+_UNTRACED = ("scenario", "display", "invariant", "works in")
+_HOOK_TITLES = ("before", "after", "instead", "cannot", "modify", "whenever")
 _LABEL = re.compile(r"@(\d+)@")
 _USES_V = re.compile(r"\bv\b")
 
@@ -40,23 +42,19 @@ class FunctionWriter(ExpressionWriter):
         self.starts: list[tuple[int, int]] = []
         """The line at which each part starts, and its position."""
         self.labels: dict[object, int] = {}
-        self.places: dict[int, Span] = {}
+        self.places: dict[int, tuple[ir.Proc, Span]] = {}
         self.count = 0
         self.breaks: list[str] = []
         self.waiting: list[int] | None = None
         """Inside an `if` whose branches pause only at their ends: the positions that go on after it."""
         for param in proc.params:
             self.names[param] = self.register()
-        bounces = proc in target.analysis.recurs and proc.pauses
+        self.current = proc
+        """Or the function that it wraps, while that is being written."""
+        self.exit: tuple[str, int] | None = None
+        """Where that one leaves its result, and goes on."""
+        bounces = self._bounces(proc)
         self.cut = bounces or self.cuts(*body)
-        self.traced = (
-            target.told
-            and bool(proc.title)
-            and not proc.title.startswith(("scenario", "display", "invariant", "works in"))
-        )
-        self.traced &= proc.framed or not proc.title.startswith(
-            ("before", "after", "instead", "cannot", "modify", "whenever")
-        )
         if self.cut:
             self.line("while True:")
             self.indent = 2
@@ -64,14 +62,7 @@ class FunctionWriter(ExpressionWriter):
             self.starts.append((len(self.lines), 0))
             self.line("if not pc:")
             self.indent = 3
-        if proc in target.analysis.recurs or proc in target.analysis.heavy:
-            self.spend("20")
-        if bounces:
-            self.line("s.nest += 1")
-            self.line(f"if s.nest > {_DEEPEST}: bounce(s); {self._pause(label := self.label())}")
-            self.part(label)
-        if self.traced:
-            self._trace("enter", "(" + "".join(f"x{at}, " for at in range(len(proc.params))) + ")")
+        self._enter()
         last = body[-1] if body else None
         self.tail = None
         """A last call that the function need not wait for, since no error or `end` could want its frame."""
@@ -88,7 +79,7 @@ class FunctionWriter(ExpressionWriter):
         numbers = {label: at for at, label in enumerate(self.order)}
         self.lines = [_LABEL.sub(lambda found: str(numbers[int(found[1])]), line) for line in self.lines]
         self.labels = {key: numbers[label] for key, label in self.labels.items()}
-        self.places = {numbers[label]: span for label, span in self.places.items()}
+        self.places = {numbers[label]: place for label, place in self.places.items()}
         if self.starts:  # whoever comes to the last part runs it
             self.lines[self.starts[-1][0]] = "  if True:"
         for at in reversed(range(0, len(self.starts) - _BUNCH - 1, _BUNCH)):
@@ -109,14 +100,63 @@ class FunctionWriter(ExpressionWriter):
         self.lines[:0] = head
         self.origins[:0] = [(proc.span, ())] * len(head)
 
-    def _trace(self, kind: str, code: str) -> None:
-        self.line(f"if s.trace > 0: traced(s, '{kind}', {self.target.constant(self.proc)}, {code})")
+    # Entering and leaving
 
-    def _return(self, code: str) -> None:
-        if self.traced:
+    def _bounces(self, proc: ir.Proc) -> bool:
+        return proc.pauses and proc in self.target.analysis.recurs
+
+    def _is_traced(self) -> bool:
+        title, tests = self.current.title, () if self.current.framed else _HOOK_TITLES
+        return self.target.told and bool(title) and not title.startswith((*_UNTRACED, *tests))
+
+    def _trace(self, kind: str, code: str) -> None:
+        self.line(f"if s.trace > 0: traced(s, '{kind}', {self.target.constant(self.current)}, {code})")
+
+    def _enter(self) -> None:
+        proc = self.current
+        if proc in self.target.analysis.recurs or proc in self.target.analysis.heavy:
+            self.spend("20")
+        if self._bounces(proc):
+            self.line("s.nest += 1")
+            self.line(f"if s.nest > {_DEEPEST}: bounce(s); {self._pause(label := self.label())}")
+            self.places[label] = proc, proc.span
+            self.part(label)
+        if self._is_traced():
+            self._trace("enter", "(" + "".join(f"x{at}, " for at in range(len(proc.params))) + ")")
+
+    def _return(self, code: str, last: bool = False) -> None:
+        if self._is_traced():
             code = self.atom(code)
             self._trace("leave", code)
-        self.line(f"return {code}")
+        if not self.exit:
+            self.line(f"return {code}")
+            return
+        result, end = self.exit
+        if result != "None" or not code.isalnum():
+            self.line(code if result == "None" else f"{result} = {code}")
+        if not last:
+            self.line(self.jump(end))
+
+    def absorb(self, proc: ir.Proc) -> str:
+        if not proc.pauses or self.target.seeks or self.waiting is not None or self.exit or self.tail:
+            return ""
+        nodes = list(ir.walk(proc.body))
+        in_loops = ir.walk([node for node in nodes if isinstance(node, ir.For | ir.Forever)])
+        if any(isinstance(node, ir.Return) for node in in_loops) or any(
+            isinstance(node, ir.Assign) and node.var in proc.params for node in nodes
+        ):
+            return ""
+        gives = any(isinstance(node, ir.Return) and node.value is not ir.NULL for node in nodes)
+        result, end, span = self.keep("None") if gives else "None", self.label(), self.span
+        with self.scope():
+            self.current, self.exit, self.inside, self.span = proc, (result, end), ((proc, span),), proc.span
+            self._enter()
+            self.statements(proc.body)
+            self._return("None", last=True)
+        self.current, self.exit, self.inside, self.span = self.proc, None, (), span
+        if any(isinstance(node, ir.Return) for node in nodes):
+            self.part(end)
+        return result
 
     # Parts
 
@@ -152,7 +192,7 @@ class FunctionWriter(ExpressionWriter):
         label = label or self.label()
         self.line(f"r = {code}")
         self.line(f"if r is PAUSE: {self._pause(label)}")
-        self.places[label] = self.span
+        self.places[label] = self.current, self.span
         if self.waiting is None:
             self.part(label)
         else:
@@ -178,7 +218,7 @@ class FunctionWriter(ExpressionWriter):
                 continue
             var = statement.var if isinstance(statement, ir.Assign | ir.Ask | ir.Declare) else None
             if var and not var.shared and var not in self.names:
-                self.names[var] = self.temporary() if self.inside else self.register()
+                self.names[var] = self.temporary() if len(self.inside) > bool(self.exit) else self.register()
                 if isinstance(statement, ir.Declare):
                     self.line(f"{self.names[var]} = None")
             registers = self.registers

@@ -138,6 +138,7 @@ def _rule(program: Program, routine: Routine, core: ir.Proc) -> ir.Proc:
             span, ir.conjunction([any_hooks(instead, params), ir.prim("(not s.seek)"), applies]), replaced, [own]
         )
     body.append(own)
+    proc.wraps = None if instead or core.card else core
     if routine.ended:
         body.append(ir.Label(span, CATCH))
         if routine.sort != "rule":

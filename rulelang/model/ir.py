@@ -43,6 +43,8 @@ class Proc:
     """It can reach a decision or an `end`."""
     card: Var | None = None
     """The piece whose ability it is."""
+    wraps: Proc | None = None
+    """A function that it calls once, with its own arguments, and that may share its frame."""
 
 
 @frozen(eq=False)

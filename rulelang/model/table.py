@@ -68,6 +68,8 @@ class Zone:
     """Some piece has hooks that work in it."""
     passes_secrets: bool = False
     """It may hold a piece with a zone that only that piece's owner sees."""
+    is_watched: bool = False
+    """A `whenever` or an ending may look into it."""
     has_copies: bool = False
     shows_top: bool = False
     refill: Zone | None = None
@@ -121,7 +123,8 @@ class Thing:
     """A player, piece, space or enum member. Each game subclasses it, with an attribute for each field and zone."""
 
     __slots__ = (
-        "at", "bit", "end", "face", "faces", "has_twins", "home", "hooks", "id", "is_piece", "kind", "known",
+        "at", "bit", "end", "face", "faces", "has_twins", "home", "hooks", "id", "is_piece",
+        "is_watched", "kind", "known",
         "name", "ordinal", "owner", "pool", "salt", "side", "zones",
     )  # fmt: skip
 
@@ -150,6 +153,8 @@ class Thing:
         self.bit = 0
         """A player's bit in masks of seats."""
         self.is_piece = face.kind.is_a(PIECE)
+        self.is_watched = False
+        """A `whenever` or an ending may look at it, wherever it lies."""
         self.has_twins = False
         self.zones: tuple[Zone, ...] = ()
         self.hooks: dict[Face, dict[ZoneDef | None, tuple[Entry, ...]]] = {}
