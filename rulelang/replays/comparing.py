@@ -67,7 +67,8 @@ def _numbers(state: State, seat: int | None) -> Iterator[tuple[tuple[str, int], 
                 whose = "" if thing.kind is TABLE else f" of {face.name}"
                 yield (field.name.replace("_", " ") + whose, thing.ordinal), value
     for zone in sorted(state.program.all_zones[1:], key=lambda zone: not zone.player):
-        yield (f"number of pieces in {zone.name}", 0), len(v[zone.slot])
+        if not views.is_hidden(state, zone.host.kind, zone.definition.name):
+            yield (f"number of pieces in {zone.name}", 0), len(v[zone.slot])
     try:
         scores = state.scores if seat is None or state.is_over else []
     except RulelangError:

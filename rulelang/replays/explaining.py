@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from attrs import Factory, define
@@ -15,6 +16,7 @@ from rulelang.model.program import Entry, Routine
 from rulelang.replays.history import decisions_of, events_of, retrace, same_move
 
 _DEEPEST = 30
+_LONGEST_FORMULA = 6
 _STRUCTURE = ("step", "turn", "phase", "group")
 
 
@@ -160,7 +162,7 @@ class _Explainer:
         workings: list[Note] = []
         while outer and outer[-1].sort in ("value", "passing"):
             workings.insert(0, outer.pop())
-        return [*(Note("requirement", _first_line(r.span), r.span) for r in routine.requirements), *workings]
+        return [*(Note("requirement", " ".join(r.span.text.split()), r.span) for r in routine.requirements), *workings]
 
     def _value(self, name: str, result: object, call: _Call, outer: list[Note]) -> None:
         """A value that is no number, or a plain 0, is passing: it is shown only if a modifier changes it."""
@@ -169,8 +171,12 @@ class _Explainer:
             return
         within = self._tidy(call.notes) if len(self.calls) <= _DEEPEST else []
         span = call.proc.span
-        if span.line == span.end_line and (formula := span.text.partition(") =")[2].strip()) not in ("", str(result)):
-            within.insert(0, Note("formula", formula))
+        if (formula := _formula(span)) not in ("", str(result)):
+            settings = self.state.game.settings
+            used = [
+                f"{name} is {settings[name]}" for name in dict.fromkeys(re.findall(r"\w+", formula)) if name in settings
+            ]
+            within.insert(0, Note("formula", formula + f", where {', '.join(used)}" * bool(used)))
         modified = any(inner.sort == "modifier" for note in within for inner in note.within)
         sort = "value" if (type(result) is int and result) or modified else "passing"
         outer.append(note := Note(sort, f"{name} = {self._text(result)}", span, within))
@@ -204,5 +210,10 @@ def _owner(entry: Entry) -> str:
     return entry.face.name if entry.face else ""
 
 
-def _first_line(span: Span) -> str:
-    return span.text.partition("\n")[0]
+def _formula(span: Span) -> str:
+    """What a value is defined as, if that is short."""
+    lines = [line.strip() for line in span.text.split("\n") if line.strip() and not line.lstrip().startswith("#")]
+    head, sign, rest = " ".join(lines).partition(") =")
+    if len(lines) > _LONGEST_FORMULA:
+        return ""
+    return rest.strip() if sign and " gives " not in head else "; ".join(lines[1:])

@@ -170,6 +170,9 @@ class _Parser:
 
     def parse(self) -> Replay:
         replay, source = self.replay, self.replay.source
+        if len(source.lines) > (most := 2 * limits.REPLAY_MOVES):
+            self.span = Span(source, most, 1, most, 1)
+            self.fail(f"this replay is past the limit of {most:,} lines")
         for number, raw in enumerate(source.lines, 1):
             line = uncommented(unicodedata.normalize("NFC", raw).translate(_TYPOGRAPHY)).rstrip()
             if not (text := line.lstrip()):
@@ -203,8 +206,8 @@ class _Parser:
             self.fail(f"{replay.source.name} is not a replay", _START)
         elif not found:
             self.fail("this line has no colon", "write a move as `P1: MOVE`, and a comment after `#`")
-        elif len(text) > limits.FILE_BYTES // 4 or len(replay.lines) >= 2 * limits.REPLAY_MOVES:
-            self.fail("this replay is past the limit on its length")
+        elif len(text) > limits.FILE_BYTES // 4:
+            self.fail("this line is too long")
         elif (seat := self._seat(head)) is not None:
             if not rest or len(rest) > limits.TEXT_LENGTH:
                 self.fail("this line is too long for a move" if rest else "this line has no move")

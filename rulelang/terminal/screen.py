@@ -39,7 +39,10 @@ class Screen:
         self._told.clear()
 
     def show(self, line: Text | str = "", style: str = "") -> None:
-        self.console.print(Text(line, style) if isinstance(line, str) else line, soft_wrap=True)
+        if self.console.is_terminal:
+            self.console.print(Text(line, style) if isinstance(line, str) else line, soft_wrap=True)
+        else:  # several times faster, for a long replay
+            print(printable(str(line)), file=self.console.file, flush=True)
         self._rows += 1
 
     def hang(self, lead: Text | str, body: Text | str, indent: int | None = None) -> None:

@@ -10,7 +10,7 @@ import pytest
 from bazaar_table import MOVES, SCORES, at_random, scripted, write
 
 import rulelang
-from rulelang import RulelangError, replays
+from rulelang import RulelangError, limits, replays
 
 SAMPLES = Path(__file__).with_name("samples")
 COMMAND = [sys.executable, "-m", "rulelang"]
@@ -115,6 +115,11 @@ def test_json_says_where_an_edited_game_stops(run, bazaar):
 def test_what_is_no_replay(run, data, status):
     result = run("replay", "g.replay" if data is None else write("g.replay", data))
     assert result.exit_code == status and result.stderr.startswith("error: ") and not result.stdout
+
+
+def test_a_replay_past_the_limit_is_refused_unplayed():
+    with pytest.raises(RulelangError, match="past the limit"):
+        replays.parse("game: pig\n" + "P1: roll\n" * 2 * limits.REPLAY_MOVES)
 
 
 SAVED_AS = {

@@ -55,7 +55,11 @@ def test_explain_gives_rules_cards_and_numbers_in_order(ask):
         "require affordable",
         "price (Fig; P1) = 0  [rule 2",
     ]
-    wanted += ["= ware.cost + tax", "Brass Lamp makes it 0 (was 1)  [bazaar.rules:18]", "Fig goes from stall"]
+    wanted += [
+        "= ware.cost + tax, where tax is 0",
+        "Brass Lamp makes it 0 (was 1)  [bazaar.rules:18]",
+        "Fig goes from stall",
+    ]
     rest = iter(lines)
     assert all(any(line.startswith(start) for line in rest) for start in wanted), lines
     assert ask("--to", 7, "--explain").stdout == ask("--explain", 7).stdout
