@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,6 +11,7 @@ from typing import NamedTuple
 
 from rulelang.check import builtins
 from rulelang.check.context import BASIC_TYPES
+from rulelang.check.scenarios import HINTS
 from rulelang.editor import mending
 from rulelang.editor.cursor import Cursor
 from rulelang.editor.describing import Summary, built_in, summary
@@ -25,6 +28,7 @@ _WORD = r"[\w\u0300-\u036f]*"
 _CLOSED_TEXTS = re.compile(r'(?:[^"]|"(?:[^"\\]|\\.)*")*')
 _LONGEST_PHRASE = 4
 _LONGEST_LINE = 2_000
+_MOST_FOLDERS = 300
 _RUNNING = ("rule", "action", "action group", "phase", "step", "turn")
 _KINDS = ("kind", "enum")
 _PLACES: dict[tuple[type[t.Node], str], tuple[str, ...]] = {
@@ -99,7 +103,7 @@ def complete(root: Path, buffers: Buffers, cursor: Cursor) -> list[Offer]:
     else:
         typed = re.search(f"{_WORD}$", before)
         start = cursor._replace(column=(typed.start() if typed else len(before)) + 1)
-        if typed and typed[0][:1].isdigit():
+        if (typed and typed[0][:1].isdigit()) or before.endswith('"'):
             return []
         found = probe(root, buffers, rows, start, [after, '}"', ')}"'] if in_text else [after, ""])
         names = _Names(found, cursor.path)
@@ -227,7 +231,9 @@ class _Names:
             fields += [Offer(name, "field", built_in(name, called=False)) for name in builtins.PROPERTIES]
             colon = "" if isinstance(self.trail[-2].node, t.Property) else ": "
             yield from (offer._replace(suffix=colon) for offer in fields)
-        if not isinstance(holder, t.Display):
+        if isinstance(holder, t.Display):
+            yield from (Offer(name, "field", Summary(f"{name}: {type_}")) for name, type_ in HINTS.items())
+        else:
             yield from self.of_sorts(["ability"])
 
     def in_expression(self) -> Iterator[Offer]:
@@ -242,7 +248,9 @@ class _Names:
         in_scenario = any(isinstance(link.node, t.Scenario) for link in self.trail)
         for name in (*builtins.NAMES, *(builtins.SCENARIO_NAMES if in_scenario else ())):
             yield Offer(name, "setting", built_in(name, called=False))
-        yield from self.of_sorts(("setting", "value", "rule", "phase", "step", "member", *_KINDS) + ("seat",) * in_scenario)
+        yield from self.of_sorts(
+            ("setting", "value", "rule", "phase", "step", "member", *_KINDS) + ("seat",) * in_scenario
+        )
         yield from (Offer(name, "value", built_in(name, called=True)) for name in builtins.FUNCTIONS)
 
     def in_text(self) -> Iterator[Offer]:
@@ -265,11 +273,10 @@ class _Names:
             yield from self.of_sorts(["card", "side"], quoted=True)
 
     def files(self) -> Iterator[str]:
-        folder = self.path.parent
-        for pattern in ("*", "*/*", "*/*/*"):
-            for suffix in (SUFFIX, *SHEETS):
-                paths = sorted(path for path in folder.glob(pattern + suffix) if path != self.path)
-                yield from (path.relative_to(folder).as_posix() for path in paths)
+        for folder, inner, names in itertools.islice(os.walk(self.path.parent), _MOST_FOLDERS):
+            inner[:] = sorted(name for name in inner if not name.startswith("."))
+            paths = (Path(folder, name) for name in sorted(names) if name.endswith((SUFFIX, *SHEETS)))
+            yield from (path.relative_to(self.path.parent).as_posix() for path in paths if path != self.path)
         yield from (f"library/{path.name}" for path in sorted((GAMES / "library").glob(f"*{SUFFIX}")))
 
 

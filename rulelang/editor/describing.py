@@ -44,7 +44,7 @@ def _glossed(name: str) -> tuple[str, ...]:
 
 def built_in(name: str, *, called: bool) -> Summary:
     if called:
-        function, (names, meaning) = builtins.FUNCTIONS[name], glossary.FUNCTIONS.get(name, ("", ""))
+        function, (names, meaning) = builtins.FUNCTIONS[name], glossary.FUNCTIONS[name]
         return _called(name, list(map(_typed, names.split(), function.params)), function.result, (meaning,))
     fields = {field: (type_, "") for field, (_, type_, _) in builtins.FIELDS.items()}
     type_, _ = (builtins.NAMES | builtins.SCENARIO_NAMES | fields).get(name, (None, ""))

@@ -31,7 +31,9 @@ class Desk:
 
     def close(self, path: Path) -> None:
         self.buffers.pop(path, None)
-        self._roots.pop(path, None)
+        root = self._roots.pop(path, None)
+        if root and root not in self._roots.values():
+            self._projects.pop(root, None)
 
     def _project(self, root: Path) -> Project:
         if root not in self._projects or not self._projects[root].is_current(self.buffers):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rulelang import files
 from rulelang.check import check_leniently
+from rulelang.check.advice import loose_ends
 from rulelang.diagnostics import Diagnostic, RulelangError
 from rulelang.editor import mending
 from rulelang.editor.symbols import Symbols
@@ -120,11 +121,14 @@ class Project:
         except RulelangError as error:
             return error
 
-    @property
+    @functools.cached_property
     def diagnostics(self) -> list[Diagnostic]:
         """What `rulelang check` would say."""
         checked = self._checked
-        return checked.warnings + checked.outdated if isinstance(checked, Origin) else list(checked.diagnostics)
+        if not isinstance(checked, Origin):
+            return list(checked.diagnostics)
+        advice = loose_ends(checked.program, checked.assembly.items, checked.assembly.sources)
+        return [*checked.warnings, *checked.outdated, *advice]
 
     @functools.cached_property
     def symbols(self) -> Symbols:

@@ -48,6 +48,7 @@ IN_A_GAME = [
     (RULE + "end ‸", "turn game recruit", "price"),
     (RULE + "move unit ‸", ["to", "to top of"], "who if"),
     (RULE + "stop rep‸", ["stop repeating"], "who"),
+    ('Unit "Closed"‸', "", "for"),
     (RULE + "let ‸", "", "who rounds if"),
     (RULE + 'say "plain ‸"', "", "who Guard"),
     (RULE + "nothing  # who.‸", "", "coins who"),
@@ -71,6 +72,8 @@ IN_A_GAME = [
     (CARD + "after rest by me: ‸", "me this cost range", "camp"),
     (CARD + "after rest by me: me.‸", "camp", "cost"),
     (CARD + "works in ‸", "camp market", "cost"),
+    ("display Unit:\n    ‸", "colour hide", "Looter"),
+    ("display Unit:\n    colour: it.‸", "cost", "camp"),
     (SCENARIO + "‸", ["P1", "expect", "given", "start at"], "rounds"),
     (SCENARIO + "expect P1.‸", "coins", "cost"),
     (SCENARIO + "expect ‸", "asked P2 rounds", "move"),
@@ -105,6 +108,7 @@ IN_A_VARIANT = [
 def compare(offers, wanted, unwanted):
     assert set(wanted.split() if isinstance(wanted, str) else wanted) <= set(offers)
     assert not set(unwanted.split()) & set(offers)
+    assert wanted or not offers
 
 
 @pytest.mark.parametrize(("typed", "wanted", "unwanted"), IN_A_GAME, ids=[case[0][-40:] for case in IN_A_GAME])

@@ -87,8 +87,8 @@ def test_an_error_that_a_game_and_its_variant_share_is_told_once(editor):
 
 
 def test_warnings_are_warnings(editor):
-    editor.check("duel.rules", GAME + "rule idle(): nothing\nafter idle: nothing\n")
-    assert [problem["severity"] for problem in editor.problems["duel.rules"]] == [2]
+    editor.check("duel.rules", GAME + "rule idle(): nothing\nafter idle: nothing\naction forgotten: nothing")
+    assert [problem["severity"] for problem in editor.problems["duel.rules"]] == [2, 2]
 
 
 def test_an_error_in_a_sheet(editor):
