@@ -12,7 +12,7 @@ from rulelang.model.program import Program
 from rulelang.syntax import tree as t
 
 
-def _warning(message: str, span: Span, hint: str) -> Diagnostic:
+def _warning(message: str, span: Span | None, hint: str) -> Diagnostic:
     return Diagnostic(message, span, hint, severity="warning")
 
 

@@ -14,7 +14,7 @@ from rulelang.model.operations import spell
 from rulelang.model.table import Field
 
 
-def as_text(c: Context, value: object, span: Span) -> str:
+def as_text(c: Context, value: object, span: Span | None) -> str:
     """A text with its values filled in."""
     text = spell(value)
     c.spend(text, span)

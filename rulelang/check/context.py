@@ -164,7 +164,7 @@ class Context:
             if len(self.errors) >= limits.ERRORS:
                 raise GiveUp
 
-    def spend(self, value: object, span: Span) -> None:
+    def spend(self, value: object, span: Span | None) -> None:
         """Counts a value that was worked out at load."""
         self.fuel -= 1 + (len(value) if isinstance(value, tuple) else len(value) // 10 if isinstance(value, str) else 0)
         if self.fuel < 0:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from rulelang import limits
-from rulelang.check import builtins, names
+from rulelang.check import builtins, lists, names, patterns
 from rulelang.check import operators as op
 from rulelang.check.context import Context, Problem, Scope, article
 from rulelang.diagnostics import Label, suggest
@@ -92,9 +92,9 @@ class Expressions:
             case t.Unary():
                 return self._unary(node, hint)
             case t.Query():
-                return self._query(node)
+                return lists.query(self, node)
             case t.Fold():
-                return self._fold(node)
+                return lists.fold(self, node)
             case t.List():
                 return self._list(node, hint.item if isinstance(hint, ty.ListOf) else ty.ANY)
             case t.Subscript():
@@ -104,19 +104,19 @@ class Expressions:
             case t.Test():
                 return self._test(node)
             case t.Emptiness():
-                return self._emptiness(node)
+                return lists.emptiness(self, node)
             case t.Conditional():
                 condition, then = self.condition(node.condition), self.value(node.then, hint)
                 other = self.value(node.otherwise, then.type if hint is ty.ANY else hint)
                 then, other, both = op.common(then, other, node)
                 return ir.Cond(both, condition, then, other)
             case t.AllHave():
-                with self._item(node.source) as (source, var):
+                with lists.with_item(self, node.source) as (source, var):
                     return ir.negation(ir.Loop(ty.FLAG, "any", source, var, ir.negation(self.condition(node.body))))
             case t.Roll():
                 return self._roll(node)
             case t.During():
-                call, tests = self.during(node.event, None)
+                call, tests = patterns.during(self, node.event, None)
                 return ir.conjunction([ir.prim("({0} is not None)", call, type=ty.FLAG), *tests])
             case t.Named():
                 raise Problem(
@@ -254,7 +254,7 @@ class Expressions:
             return ir.Prim(ty.ListOf(die.type), "roll(s, {0}, {1})", (ir.const(die), count), effect=True)
         return ir.Prim(die.type, "roll(s, {0}, {1})[0]", (ir.const(die), count), effect=True)
 
-    # Patterns
+    # Comparing
 
     def same(self, value: ir.Expr, node: t.Expr, at: t.Node) -> ir.Expr:
         """`value is node`."""
@@ -269,69 +269,15 @@ class Expressions:
             raise Problem(f'{article(value.type)} is never "{face.name}"', at.span, f"that is {article(face.kind)}")
         return ir.Is(ty.FLAG, value, face)
 
-    def pattern(
-        self, event: t.Event, routine: Routine, args: ir.Expr, bound: dict[ir.Var, ir.Expr] | None
-    ) -> Sequence[ir.Expr]:
-        """The tests of a pattern on a call's arguments. New names go into the scope and `bound`, if that is given."""
-        params = routine.params
-        if len(event.pattern) > len(params):
-            shape = ", ".join(param.name for param in params)
-            hint = f"it is {routine.name}({shape})" + ("; name its player with `by`" if routine.player else "")
-            raise Problem(
-                f"`{routine.name}` has only {len(params)} argument{'s' * (len(params) != 1)}", event.span, hint
-            )
-        slots = list(zip(range(len(params)), event.pattern, params, strict=False))
-        if event.by:
-            if not routine.player:
-                raise Problem("only an action, a step or a turn is `by` a player", event.by.span, "match its arguments")
-            slots.append((len(params), event.by, routine.player))
-        tests = []
-        for position, slot, param in slots:
-            if param.type is ty.BROKEN:
-                raise Problem
-            value = ir.prim(f"{{0}}[{position}]", args, type=param.type)
-            name, type_ = slot, param.type
-            if isinstance(slot, t.TypedSlot):
-                name, type_ = slot.name, self.c.kind(slot.kind)
-                tests.append(self._is_kind(value, type_, slot))
-            if isinstance(name, t.Name) and name.text == "_":
-                continue
-            if isinstance(name, t.Name) and bound is not None and (slot is not name or self._is_new(name, type_)):
-                bound[self.scope.add(ir.Var(self.c.plain_name(name), type_, name.span, fixed=True))] = value
-                field = self.c.program.fields[ty.TABLE].get(name.text)
-                if field and name.text != param.name and ty.fits(field.type, type_):
-                    hint = f"to compare with the field, write `x` here and add `if x is {name.text}`"
-                    self.c.warn(f"`{name.text}` is a new name here, which matches anything", name.span, hint)
-            else:
-                tests.append(self.same(value, name, slot))
-        return tests
-
-    def _is_new(self, name: t.Name, type_: ty.Type) -> bool:
-        """In a pattern, a name of the body, a zone or a fitting constant is compared; a field's name is new."""
-        if isinstance(type_, ty.ZoneOf) and any(name.text in zones for zones in self.c.program.zones.values()):
-            return False
-        known = self.c.globals.get(name.text)
-        if isinstance(known, self.c.thing_class):
-            return not ty.fits(known.kind, type_)
-        if name.text in self.c.program.kinds:
-            raise Problem(f"`{name.text}` is a kind", name.span, f"to match it, write `x: {name.text}`")
-        return not self.scope.peek(name.text) and name.text not in ("current_player", *self.c.program.settings)
-
-    def during(self, event: t.Event, bound: dict[ir.Var, ir.Expr] | None) -> tuple[ir.Expr, Sequence[ir.Expr]]:
-        """The arguments of the enclosing call, or None, and the tests on them."""
-        routine = self.c.running(event.name)
-        call = ir.prim("enclosing(v, {0})", ir.const(routine))
-        return call, self.pattern(event, routine, call, bound)
-
     # Operators
 
-    def _is_kind(self, value: ir.Expr, kind: ty.Kind, at: t.Node) -> ir.Expr:
+    def is_kind(self, value: ir.Expr, kind: ty.Kind, at: t.Node) -> ir.Expr:
         if ty.join(value.type, kind) is None:
             raise Problem(f"{article(value.type)} is never {article(kind)}", at.span)
         return ir.Is(ty.FLAG, value, kind)
 
     def _test(self, node: t.Test) -> ir.Expr:
-        with self._subject(node.operand) as (value, finish):
+        with self.subject(node.operand) as (value, finish):
             if node.word == "has":
                 abilities = self.c.program.abilities
                 if node.name.text not in abilities:
@@ -341,11 +287,11 @@ class Expressions:
                 piece = op.convert(value, ty.PIECE, node.operand)
                 test = ir.prim("has(v, {0}, {1})", piece, ir.const(abilities[node.name.text]), type=ty.FLAG)
                 return finish.of(test)
-            found = self._is_kind(value, self.c.kind(node.name), node)
+            found = self.is_kind(value, self.c.kind(node.name), node)
             return finish.of(ir.negation(found) if "not" in node.word else found)
 
     @contextmanager
-    def _subject(self, node: t.Expr) -> Iterator[tuple[ir.Expr, _Quantifier]]:
+    def subject(self, node: t.Expr) -> Iterator[tuple[ir.Expr, _Quantifier]]:
         """The left of a comparison. In `any of squad is ...` it is each item in turn."""
         if isinstance(node, t.Unary) and node.word in ("any of", "none of"):
             source = self.list(node.operand)
@@ -385,7 +331,7 @@ class Expressions:
             var = ir.Var("it", op.item_type(values))
             found: ir.Expr = ir.Loop(ty.FLAG, "any", values, var, self.same(ir.local(var), node.left, node))
             return ir.negation(found) if negated else found
-        with self._subject(node.left) as (left, finish):
+        with self.subject(node.left) as (left, finish):
             if word.startswith("is"):
                 found = self.same(left, node.right, node)
             elif (
@@ -415,7 +361,7 @@ class Expressions:
         item = op.item_type(values)
         filtered = values if isinstance(values, ir.Loop) and values.word == "where" else None
         if word in ("any of", "none of"):
-            return self._any(values, word == "none of")
+            return lists.any_of(values, word == "none of")
         if word == "count of":
             if filtered:
                 return ir.Loop(ty.NUMBER, "count", filtered.source, filtered.var, filtered.body)
@@ -429,83 +375,6 @@ class Expressions:
         if filtered:
             return ir.Loop(item, "first", filtered.source, filtered.var, filtered.body)
         return ir.prim("({0}[0] if {0} else {1})", values, blank, type=item)
-
-    # Lists
-
-    def _emptiness(self, node: t.Emptiness) -> ir.Expr:
-        """A game may have an `empty` of its own, such as a member of an enum, and compare with it."""
-        own, negated = t.Name(node.span, "empty"), node.word == "is not empty"
-        if own.text in self.c.defined or self.scope.peek(own.text):
-            with self._subject(node.operand) as (value, finish):
-                if isinstance(value.type, ty.ListOf | ty.ZoneOf):
-                    return finish.of(self._any(op.listed(value), not negated))
-                same = self.same(value, own, node)
-                return finish.of(ir.negation(same) if negated else same)
-        return self._any(self.list(node.operand), not negated)
-
-    def _any(self, values: ir.Expr, negated: bool) -> ir.Expr:
-        if isinstance(values, ir.Loop) and values.word == "where":
-            found = ir.Loop(ty.FLAG, "any", values.source, values.var, values.body)
-            return ir.negation(found) if negated else found
-        return ir.negation(values) if negated else ir.prim("({0} != ())", values, type=ty.FLAG)
-
-    @contextmanager
-    def _item(self, node: t.Expr) -> Iterator[tuple[ir.Expr, ir.Var]]:
-        """Checks a list, and opens the scope in which `it` is its item."""
-        root = node
-        while isinstance(root, t.Query):
-            root = root.source
-        source = self.list(node.source if isinstance(node, t.Named) else node)
-        var = ir.Var("it", op.item_type(source), node.span, fixed=True)
-        with self.scope.block(), self.scope.purely("a condition on a list"):
-            if isinstance(root, t.Named):
-                var.name, var.span = self.c.plain_name(root.name), root.name.span
-                self.scope.add(var)
-                yield source, var
-                return
-            self.scope.items.append(var)
-            try:
-                yield source, var
-            finally:
-                self.scope.items.pop()
-
-    def _query(self, node: t.Query) -> ir.Expr:
-        with self._item(node.source) as (source, var):
-            if node.word == "where":
-                condition = self.check(node.body)
-                if condition.type is not ty.FLAG and isinstance(node.body, t.Binary):
-                    hint = "`where` runs to the end of the line: put the list and its condition in brackets"
-                    raise names.mismatch("a condition", condition, node.body, hint)
-                return ir.Loop(source.type, "where", source, var, op.convert(condition, ty.FLAG, node.body))
-            key = op.rank(self.value(node.body), node.body)
-        word = {"with most": "most", "with least": "least", "sorted by": "sorted"}[node.word]
-        return ir.Loop(source.type, word, source, var, key)
-
-    def _fold(self, node: t.Fold) -> ir.Expr:
-        if node.word == "top":
-            if (
-                isinstance(node.body, t.Name)
-                and not names.resolve(self.c, node.body, self.scope)
-                and node.body.text == "card"
-            ):
-                raise Problem("`card` is not needed here", node.body.span, "write `top of`")
-            count, values = self.expect(node.body, ty.NUMBER), self.list(node.source)
-            return ir.prim("{1}[:{0} if {0} > 0 else 0]", count, values, type=values.type)
-        with self._item(node.source) as (source, var):
-            body = self.value(node.body)
-        if node.body.span == node.span and not (body.type is ty.NUMBER or ty.is_enum(body.type)):
-            hint = f"say what is counted, as in `{node.word} cost of ...`, or write `count of`"
-            raise names.mismatch("a list of numbers", source, node.source, hint)
-        if node.word == "total":
-            return ir.Loop(ty.NUMBER, "total", source, var, op.convert(body, ty.NUMBER, node.body))
-        each = ir.Loop(ty.ListOf(body.type), "each", source, var, body)
-        if node.word == "each":
-            return each
-        op.rank(body, node.body)
-        best = "max" if node.word == "highest" else "min"
-        if ty.is_enum(body.type):
-            return ir.prim(f"{best}({{0}}, key=rank, default=None)", each, type=body.type)
-        return ir.Loop(ty.NUMBER, node.word, source, var, body)
 
 
 class _Quantifier:

@@ -7,7 +7,7 @@ from typing import cast
 
 from attrs import Factory, define, evolve
 
-from rulelang.check import builtins, headers, names, routines
+from rulelang.check import builtins, headers, names, patterns, routines
 from rulelang.check import operators as op
 from rulelang.check.choices import Choices
 from rulelang.check.context import Context, Problem, Scope, article
@@ -82,7 +82,7 @@ def check_hook(c: Context, node: t.Hook | t.Routine, home: Home) -> Hook:
     with scope.purely("a hook's condition"):
         if routine:
             assert isinstance(node, t.Trigger | t.Cannot | t.Modify)
-            matches += e.pattern(node.event, routine, ir.local(args), bound)
+            matches += patterns.pattern(e, node.event, routine, ir.local(args), bound)
             if home.kind and not home.outer:
                 named = (
                     at
@@ -91,7 +91,7 @@ def check_hook(c: Context, node: t.Hook | t.Routine, home: Home) -> Hook:
                 )
                 hook.position = next(named, None)
             for event in node.during:
-                call, tests = e.during(event, bound)
+                call, tests = patterns.during(e, event, bound)
                 matches += [ir.prim("({0} is not None)", call), *tests]
         assert isinstance(node, t.Trigger | t.Cannot | t.Modify | t.Whenever)
         conditions = []

@@ -36,7 +36,8 @@ def declare(c: Context, items: t.Nodes, game: t.Game, overrides: Mapping[str, ob
     c.thing_class = type("Thing", (Thing,), {"__slots__": attributes})
     new_thing(c, Face("game", ty.TABLE, game.span))
     written = [*items, *(line for lines in members.values() for line in lines)]
-    c.in_play = {node.name.text for node in (*each(items, t.Field), *each(written, t.Routine))}
+    c.in_play = {field.name.text for field in each(items, t.Field)}
+    c.in_play |= {routine.name.text for routine in each(written, t.Routine)}
     c.in_play |= {name.text for zone in each(items, t.Zone) for name in zone.names}
     _seats(c, game)
     _enums(c, items)

@@ -1,0 +1,93 @@
+"""Checks the expressions that go through a list: `where`, `total`, `is empty` and their like."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from rulelang.check import names
+from rulelang.check import operators as op
+from rulelang.check.context import Problem
+from rulelang.model import ir
+from rulelang.model import types as ty
+from rulelang.syntax import tree as t
+
+if TYPE_CHECKING:
+    from rulelang.check.expressions import Expressions
+
+
+def emptiness(e: Expressions, node: t.Emptiness) -> ir.Expr:
+    """A game may have an `empty` of its own, such as a member of an enum, and compare with it."""
+    own, negated = t.Name(node.span, "empty"), node.word == "is not empty"
+    if own.text in e.c.defined or e.scope.peek(own.text):
+        with e.subject(node.operand) as (value, finish):
+            if isinstance(value.type, ty.ListOf | ty.ZoneOf):
+                return finish.of(any_of(op.listed(value), not negated))
+            same = e.same(value, own, node)
+            return finish.of(ir.negation(same) if negated else same)
+    return any_of(e.list(node.operand), not negated)
+
+
+def any_of(values: ir.Expr, negated: bool) -> ir.Expr:
+    if isinstance(values, ir.Loop) and values.word == "where":
+        found = ir.Loop(ty.FLAG, "any", values.source, values.var, values.body)
+        return ir.negation(found) if negated else found
+    return ir.negation(values) if negated else ir.prim("({0} != ())", values, type=ty.FLAG)
+
+
+@contextmanager
+def with_item(e: Expressions, node: t.Expr) -> Iterator[tuple[ir.Expr, ir.Var]]:
+    """Checks a list, and opens the scope in which `it` is its item."""
+    root = node
+    while isinstance(root, t.Query):
+        root = root.source
+    source = e.list(node.source if isinstance(node, t.Named) else node)
+    var = ir.Var("it", op.item_type(source), node.span, fixed=True)
+    with e.scope.block(), e.scope.purely("a condition on a list"):
+        if isinstance(root, t.Named):
+            var.name, var.span = e.c.plain_name(root.name), root.name.span
+            e.scope.add(var)
+            yield source, var
+            return
+        e.scope.items.append(var)
+        try:
+            yield source, var
+        finally:
+            e.scope.items.pop()
+
+
+def query(e: Expressions, node: t.Query) -> ir.Expr:
+    with with_item(e, node.source) as (source, var):
+        if node.word == "where":
+            condition = e.check(node.body)
+            if condition.type is not ty.FLAG and isinstance(node.body, t.Binary):
+                hint = "`where` runs to the end of the line: put the list and its condition in brackets"
+                raise names.mismatch("a condition", condition, node.body, hint)
+            return ir.Loop(source.type, "where", source, var, op.convert(condition, ty.FLAG, node.body))
+        key = op.rank(e.value(node.body), node.body)
+    word = {"with most": "most", "with least": "least", "sorted by": "sorted"}[node.word]
+    return ir.Loop(source.type, word, source, var, key)
+
+
+def fold(e: Expressions, node: t.Fold) -> ir.Expr:
+    if node.word == "top":
+        if isinstance(node.body, t.Name) and not names.resolve(e.c, node.body, e.scope) and node.body.text == "card":
+            raise Problem("`card` is not needed here", node.body.span, "write `top of`")
+        count, values = e.expect(node.body, ty.NUMBER), e.list(node.source)
+        return ir.prim("{1}[:{0} if {0} > 0 else 0]", count, values, type=values.type)
+    with with_item(e, node.source) as (source, var):
+        body = e.value(node.body)
+    if node.body.span == node.span and not (body.type is ty.NUMBER or ty.is_enum(body.type)):
+        hint = f"say what is counted, as in `{node.word} cost of ...`, or write `count of`"
+        raise names.mismatch("a list of numbers", source, node.source, hint)
+    if node.word == "total":
+        return ir.Loop(ty.NUMBER, "total", source, var, op.convert(body, ty.NUMBER, node.body))
+    each = ir.Loop(ty.ListOf(body.type), "each", source, var, body)
+    if node.word == "each":
+        return each
+    op.rank(body, node.body)
+    best = "max" if node.word == "highest" else "min"
+    if ty.is_enum(body.type):
+        return ir.prim(f"{best}({{0}}, key=rank, default=None)", each, type=body.type)
+    return ir.Loop(ty.NUMBER, node.word, source, var, body)
