@@ -12,7 +12,7 @@ import pytest
 from conformance import check_clone, check_resample
 from tiny_games import tiny
 
-from rulelang import State
+from rulelang import State, limits
 from rulelang.engine.machine import Machine
 from rulelang.testing.scenarios import run_scenario
 
@@ -67,7 +67,8 @@ class Built:
 
 
 @pytest.mark.parametrize(("name", "text"), list(programs()))
-def test_case(name, text):
+def test_case(name, text, monkeypatch):
+    monkeypatch.setattr(limits, "STEPS", 50_000)
     game = tiny(text, name)
     assert game.program.scenarios
     for scenario in game.program.scenarios:
