@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -52,8 +53,10 @@ def pattern(
 
 
 def _is_new(e: Expressions, name: t.Name, type_: ty.Type) -> bool:
-    """In a pattern, a name of the body, a zone or a fitting constant is compared; a field's name is new."""
+    """In a pattern, a name of the body, a zone, a seat or a fitting constant is compared; a field's name is new."""
     if isinstance(type_, ty.ZoneOf) and any(name.text in zones for zones in e.c.program.zones.values()):
+        return False
+    if type_ is ty.PLAYER and re.fullmatch(r"P\d+", name.text):
         return False
     known = e.c.globals.get(name.text)
     if isinstance(known, e.c.thing_class):

@@ -4,13 +4,14 @@ import re
 from pathlib import Path
 
 import pytest
-from language_helpers import game_of, on_table, told
+from language_helpers import HERE, game_of, on_table, told
 
 from rulelang.check import builtins
 from rulelang.check.scenarios import HINTS
 from rulelang.diagnostics import Source
 from rulelang.syntax import parse, parser
 from rulelang.syntax.lexer import RESERVED
+from rulelang.testing import suite
 from rulelang.variants.definitions import shape
 
 REFERENCE = (Path(__file__).parents[2] / "docs" / "language.md").read_text(encoding="utf-8")
@@ -150,3 +151,9 @@ def test_the_reference_has_every_keyword_and_built_in():
     words = [*KEYWORDS, *builtins.NAMES, *builtins.SCENARIO_NAMES, *builtins.FIELDS, *builtins.PROPERTIES, *HINTS]
     missing = [word for word in words if not re.search(rf"\b{word}\b", code)]
     assert missing + [name for name in builtins.FUNCTIONS if f"`{name}(" not in code] == []
+
+
+def test_the_finer_points_of_the_reference_hold():
+    report = suite.Report()
+    suite.run_scenarios(game_of((HERE / "fine_points.rules").read_text(encoding="utf-8")), report)
+    assert (report.passed, [str(failure) for failure in report.failures]) == (6, [])
