@@ -7,6 +7,7 @@ whether it is blank, and the games in which it does are a fair sample of both.
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Collection, Set
 from statistics import median_low
 from typing import Any, cast
@@ -14,7 +15,7 @@ from typing import Any, cast
 from rulelang.engine import Game, State
 from rulelang.lab.cards import Behaviour, Behaviours, cards_of
 from rulelang.lower.build import LazyBuild
-from rulelang.model import slots
+from rulelang.model import ir, slots
 from rulelang.model import types as ty
 from rulelang.model.program import Ability, Entry, Program
 from rulelang.model.table import Face, Field, Thing
@@ -24,13 +25,28 @@ Holding = tuple[str, int]
 """A card's name and a seat."""
 
 
+def _labels(program: Program) -> set[Field]:
+    """Numbers that the rules look cards up by, and never reckon with."""
+    matched: set[Field] = set()
+    reckoned: set[Field] = set()
+    for node in ir.walk([statement for proc in program.procs for statement in proc.body]):
+        if isinstance(node, ir.Prim | ir.Loop) and (read := {p.field for p in ir.parts(node) if isinstance(p, ir.Get)}):
+            if isinstance(node, ir.Loop) or any(sign in node.template for sign in "+-*/<>"):
+                reckoned |= read
+            elif "==" in node.template and not any(isinstance(part, ir.Const) for part in node.args):
+                matched |= read
+    return matched - reckoned
+
+
+@functools.lru_cache(maxsize=1)
 def plain_numbers(program: Program) -> dict[Face, dict[Field, int]]:
     """For each card or side, the numbers that differ from its kind's median, with that median."""
     faces = list({face: None for copies in cards_of(program).values() for face in copies[0].faces})
     columns: dict[tuple[ty.Kind, Field], list[int]] = {}
+    labels = _labels(program)
     for face in faces:
         for field, value in face.values.items():
-            if field.type is ty.NUMBER and not field.index and not field.changes:
+            if field.type is ty.NUMBER and not field.index and not field.changes and field not in labels:
                 columns.setdefault((face.kind, field), []).append(value)
     medians = {key: median_low(values) for key, values in columns.items()}
     return {
@@ -65,15 +81,16 @@ class Blanker:
         self.kept: Set[str] = frozenset()
         """The aspects that are left alone."""
         self._table, self._met = game.lay_out(None, 0, "log").v, set[Holding]()
+        self.latest = ""
+        """The card that was last found blank in the real game, since the last choice."""
         self._blank: Set[Holding] = frozenset()
-        self._thinking = False
+        self._thinking = self._compiling = False
         behaviours = Behaviours(game)
         studied = {b.proc: b for name in cards for b in behaviours.of[name]}
         for build in cast(list[LazyBuild], [game.build("play"), game.build("log")]):
-            for proc in game.program.procs:  # now, since the compiler may read a card's numbers
-                build.compile(proc.index)
+            build.write = self._unblanked(build.write)  # type: ignore[method-assign]
             for behaviour in studied.values():
-                self._rewire(build.functions, behaviour)
+                self._rewire(build, behaviour)
             build.names["has"] = self._has(build.names["has"])
         numbers, copies = plain_numbers(game.program), cards_of(game.program)
         for name in cards:
@@ -81,27 +98,42 @@ class Blanker:
 
     def follow(self, state: State, blank: Set[Holding], held: set[Holding]) -> None:
         """`held` is kept up to date with who has had which card, and gains each that a seat meets in another way."""
-        self._table, self._blank, self._met = state.v, blank, held
+        self._table, self._blank, self._met, self.latest = state.v, blank, held, ""
 
     def __enter__(self) -> None:
-        self._thinking = True
+        self._thinking, self.latest = True, ""
 
     def __exit__(self, *_: object) -> None:
         self._thinking = False
 
     def _is_blank(self, v: list[Any], piece: Thing | None, aspect: str) -> bool:
         """A card that nobody owns is the current player's affair."""
-        if piece is None or not piece.is_piece or aspect in self.kept:
+        if piece is None or not piece.is_piece or aspect in self.kept or self._compiling:
             return False
         holding = piece.name, (v[piece.owner] or v[slots.CURRENT]).ordinal
-        if not self._thinking:
-            self._met.add(holding)
-        return holding in self._blank and holding in self._met
+        if self._thinking:
+            return holding in self._blank and holding in self._met
+        self._met.add(holding)
+        if holding in self._blank:
+            self.latest = piece.name
+        return holding in self._blank
 
-    def _rewire(self, functions: list[Function], behaviour: Behaviour) -> None:
+    def _unblanked(self, write: Function) -> Function:
+        """Rules are compiled on first use, and the compiler may read a card's numbers."""
+
+        def unblanked(proc: ir.Proc) -> Any:
+            self._compiling = True
+            try:
+                return write(proc)
+            finally:
+                self._compiling = False
+
+        return unblanked
+
+    def _rewire(self, build: LazyBuild, behaviour: Behaviour) -> None:
         hook, usual, aspect, is_blank = behaviour.hook, behaviour.usual, _aspect(behaviour), self._is_blank
         proc = hook.test if hook and hook.test and behaviour.what == "trigger" else behaviour.proc
-        inner = functions[proc.index]
+        functions, inner = build.functions, build.compile(proc.index)
 
         def test(s: State, entry: Entry, args: object) -> Any:
             return inner(s, entry, args) and not is_blank(s.v, entry.this, aspect)

@@ -36,6 +36,7 @@ _PEERS = 5
 _ENOUGH = 20
 """The games without a sign of life after which a card is dead."""
 _TRIALS, _TRIAL_DECISIONS = 3, 600
+_MOST_SPARED = 5
 
 
 def select(game: Game, names: Collection[str], kinds: Collection[str]) -> tuple[str, ...]:
@@ -82,26 +83,19 @@ class Worth:
         effects = [first.effect(name) for name in self.cards]
         for effect in effects if tally.counts["finished", SECOND] else ():
             other = second.effect(effect["name"])
-            differs = other["verdict"] != effect["verdict"] and "unmeasured" not in (
-                other["verdict"],
-                effect["verdict"],
-            )
+            differs = len({other["verdict"], effect["verdict"]} - {"unmeasured"}) == 2
             effect["second_bot"] = {**{k: v for k, v in other.items() if k not in ("name", "kind")}, "differs": differs}
         return {
             **heading(self.rules, self.seating, tally),
             **measures.status_json(tally, FIRST),
             "second_bot": self.second_bot and {"name": self.second_bot, **measures.status_json(tally, SECOND)},
-            "not_blanked": list(kept),
-            "effects": sorted(
-                effects,
-                key=lambda e: (
-                    not e["games"],
-                    e["verdict"] == "unmeasured",
-                    -e["estimate"],
-                    -e["win_rate"]["estimate"],
-                ),
-            ),
+            "not_blanked": [*kept, *tally.counted("spared")],
+            "effects": sorted(effects, key=_rank),
         }
+
+
+def _rank(effect: dict[str, Any]) -> tuple[float, ...]:
+    return not effect["games"], effect["verdict"] == "unmeasured", -effect["estimate"], -effect["win_rate"]["estimate"]
 
 
 class _Table:
@@ -132,23 +126,40 @@ class _Table:
         self.blanker.kept = {aspect for aspect in every if breaking and breaks([aspect])}
 
     def pair(self, seating: Seating, number: int, tally: Tally, arm: str) -> int:
-        """Plays a pair into the tally, and gives the length of its first game."""
-        works = {holding for holding in self.holdings if drawn("blank", seating.seed, number, *holding) & 1}
-        games: list[tuple[Played, set[Holding]]] = []
-        for working in (works, self.holdings - works):
-            played = self.play(seating, number, self.holdings - working)
-            met = self.watcher.held & self.holdings
+        """Plays a pair into the tally, and gives the length of its first game. If the rules fail just as a card is
+        found blank, the pair starts again with that card spared."""
+        spared: set[str] = set()
+        while True:
+            studied = {holding for holding in self.holdings if holding[0] not in spared}
+            works = {holding for holding in studied if drawn("blank", seating.seed, number, *holding) & 1}
+            games, signs = self._games(seating, number, works, studied)
+            last = games[-1][0]
+            if not (last.error and self.blanker.latest) or len(spared) == _MOST_SPARED:
+                break
+            spared.add(self.blanker.latest)
+        measures.note_status(tally, number, last, arm)
+        tally.counts.update([(what, arm, name) for what, name in signs])
+        if last.status == "finished":
+            tally.counts.update([("spared", name) for name in spared])
+            if len(games) == 2:
+                _note_pair(tally, arm, games, works)
+        return games[0][0].state.decisions
+
+    def _games(
+        self, seating: Seating, number: int, works: set[Holding], studied: set[Holding]
+    ) -> tuple[list[tuple[Played, set[Holding]]], list[tuple[str, str]]]:
+        """Each game with who met what in it; and the signs of life that cards gave, once for each game."""
+        games, signs, watcher = [], list[tuple[str, str]](), self.watcher
+        for working in (works, studied - works):
+            played = self.play(seating, number, studied - working)
+            met = watcher.held & studied
             games.append((played, met))
-            tally.counts.update({("met", arm, name) for name, _ in met})
-            tally.counts.update({("worked", arm, name) for name, _ in met & working})
-            tally.counts.update({("used", arm, name) for name in self.watcher.used})
-            tally.counts.update({("played", arm, name) for name, _ in self.watcher.played & working})
+            for what, holdings in (("met", met), ("worked", met & working), ("played", watcher.played & working)):
+                signs += {(what, name) for name, _ in holdings}
+            signs += [("used", name) for name in watcher.used]
             if played.status != "finished" or not any(name in self.cards for name, _ in met):
                 break  # the other game would be no use, or just the same
-        measures.note_status(tally, number, played, arm)
-        if played.status == "finished" and len(games) == 2:
-            _note_pair(tally, arm, games, works)
-        return games[0][0].state.decisions
+        return games, signs
 
 
 def _note_pair(tally: Tally, arm: str, games: list[tuple[Played, set[Holding]]], works: set[Holding]) -> None:
@@ -174,7 +185,8 @@ class _Judge:
         self.blankable, self.active = blankable, Behaviours(game).active
         self.count: Callable[..., int] = lambda what, *rest: tally.counts[what, arm, *rest]
         self.kinds = {name: copies[0].kind.name for name, copies in cards_of(game.program).items() if name in cards}
-        self.moments = {name: found for (name,), found in tally.under("worth", arm) if name in blankable}
+        measured = blankable - tally.counted("spared").keys()
+        self.moments = {name: found for (name,), found in tally.under("worth", arm) if name in measured}
         alpha = ALPHA / (2 * max(1, len(self.moments)))
         self.worth = {name: [self._worth(name, m, at, alpha) for at in (0, 2)] for name, m in self.moments.items()}
         leads = tally.moments.get(("lead", arm))
@@ -208,15 +220,13 @@ class _Judge:
             return "plain"
         if name not in self.worth or self.moments[name].games < _ENOUGH // 2:
             return "unmeasured"
-        scales = list(zip(self.worth[name], typical, (self.lead_for_a_win, 1.0), strict=True))
-        if any(
-            w.detectable is not None and w.low > usual and w.estimate - usual >= STRONG * n for w, usual, n in scales
-        ):
-            return "too strong"
-        if any(
-            w.high < usual and usual - w.estimate >= WEAK * n and w.detectable is not None for w, usual, n in scales
-        ):
-            return "too weak"
+        for worth, usual, scale in zip(self.worth[name], typical, (self.lead_for_a_win, 1.0), strict=True):
+            if worth.detectable is None:
+                continue
+            if worth.low > usual and worth.estimate - usual >= STRONG * scale:
+                return "too strong"
+            if worth.high < usual and usual - worth.estimate >= WEAK * scale:
+                return "too weak"
         return "no sign"
 
     def effect(self, name: str) -> dict[str, Any]:

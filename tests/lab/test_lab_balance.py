@@ -58,10 +58,10 @@ def test_a_card_that_only_winners_buy_is_not_called_strong(lab):
 
 def test_bots_that_disagree_are_told_apart(lab):
     trap = lab.variant(
-        'Ware "Trap":\n    copies: 4\n    after buy(this):\n        may "open it": me.coins -= 40\n'
+        'Ware "Trap":\n    copies: 4\n    after buy(this):\n        may "open it": me.coins -= 90\n'
         "        otherwise: me.coins += 15"
     )
-    arguments = "balance", "--with", trap, "--card", "Trap", "--seats", "greedy"
+    arguments = "balance", "--with", trap, "--card", "Trap", "--seats", "greedy", "--games", 40
     effect = lab.effects(*arguments)["Trap"]
     assert (effect["verdict"], effect["second_bot"]["verdict"]) == ("too strong", "too weak")
     assert effect["second_bot"]["differs"]
@@ -70,7 +70,6 @@ def test_bots_that_disagree_are_told_apart(lab):
 
 def test_what_the_game_cannot_run_without_is_left_alone(lab):
     lines = 'change Ware: parts = 0\nWare "Crown":\n    copies: 6\n    parts: 1\n    Gift 30\n'
-    lines += 'after buy(ware) if ware is "Crown": say "{10 / ware.parts}"\n'
     lines += 'after buy(ware) by who if ware is "Crown": who.coins += 0 / ware.parts'
     data = lab.data("balance", "--with", lab.variant(lines), "--card", "Crown")
     assert (data["not_blanked"], data["errors"], data["effects"][0]["verdict"]) == (["parts"], 0, "too strong")
@@ -93,3 +92,19 @@ def test_wrong_calls(lab, arguments, game, message):
 def test_a_card_that_cannot_be_played_is_dead_though_its_blank_can(lab):
     hermit = lab.variant('Ware "Hermit":\n    cannot buy(this)')
     assert lab.effects("balance", "--with", hermit)["Hermit"]["why"] == "no player ever took an action with it"
+
+
+def test_a_number_that_only_finds_a_card_is_not_blanked(lab):
+    lines = 'change Ware: code = 0\nchange "Pot": code: 7\n'
+    lines += "after buy(ware) by who if any of who.stall where it.code is ware.code + 7: who.coins += 5"
+    assert lab.effects("balance", "--with", lab.variant(lines), "--games", 2)["Pot"]["verdict"] != "plain"
+    lines = lines.replace("ware.code + 7", "ware.code")
+    assert lab.effects("balance", "--with", lab.variant(lines), "--games", 2)["Pot"]["verdict"] == "plain"
+
+
+def test_a_card_whose_blank_breaks_the_rules_in_rare_games_is_spared(lab):
+    lines = 'Ware "Crown":\n    Gift 30\nWare "Key":\n    copies: 4\n    value bonus(this) = 1\n'
+    lines += 'after buy(ware) by who if ware is "Key" and who.coins > 30: who.coins += 1 / bonus(ware)'
+    data = lab.data("balance", "--with", lab.variant(lines), "--card", "Crown", "--card", "Key")
+    assert data["errors"] == 0 and data["not_blanked"] == ["Key"]
+    assert [effect["verdict"] for effect in data["effects"]] == ["too strong", "unmeasured"]

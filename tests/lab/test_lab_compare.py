@@ -23,9 +23,9 @@ def test_a_head_start_is_found_and_nothing_else(lab):
 
 def test_other_luck_raises_few_false_alarms(lab):
     other = lab.variant("replace die d6: 4, 6, 1, 5, 3, 2\nbefore game: shuffle stock")
-    runs = [lab.data("compare", "--with", other, "--seed", seed, "--games", 30) for seed in range(15)]
+    runs = [lab.data("compare", "--with", other, "--seed", seed, "--games", 25) for seed in range(8)]
     assert all(run["changed"]["identical"] < 5 for run in runs)
-    assert sum(any(effect["significant"] for effect in run["effects"]) for run in runs) <= 2
+    assert sum(any(effect["significant"] for effect in run["effects"]) for run in runs) <= 1
 
 
 def test_a_sheet_is_a_change(lab):

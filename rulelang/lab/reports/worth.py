@@ -101,6 +101,6 @@ def _verdict(data: Data, measured: Sequence[Data]) -> list[str]:
         ("unmeasured", "Met in too few games to judge"),
         ("plain", "Plain, with nothing to blank"),
     ):
-        if names := [effect["name"] for effect in effects if effect["verdict"] == verdict]:
+        if names := [e["name"] for e in effects if e["verdict"] == verdict and e["name"] not in data["not_blanked"]]:
             text.append(f"{lead_in}: {layout.some(names, 6)}.")
     return text
