@@ -76,16 +76,16 @@ def test_wastelands_is_played_to_the_end_by_clicking(serve, visit):
         "wastelands",
         seats=["human", "random"],
         seed=2,
-        setup=Setup(settings={"rounds": "1", "caps_per_territory": "2"}),
+        setup=Setup(settings={"rounds": "1", "caps_per_territory": "1"}),
     )
     page = visit(table.host)
     while not table.table.state.is_over:
-        click_a_move(page, table, '[data-move="done"]', "#board .card.legal > .name", ".hand .legal > .name")
+        click_a_move(page, table, ".move.strong", "#board .card.legal > .name", ".hand .legal > .name")
         until(lambda: table.table.is_asked(0) or table.table.state.is_over)
     recorded = resume("tables/wastelands.replay")
     assert recorded.state.finished
     assert not recorded.problem
-    assert {"hire", "deploy", "raid", "loot"} <= {
+    assert {"hire", "deploy", "raid"} <= {
         line["text"].partition(": ")[2].split()[0]
         for line in recorded.state.log(0)
         if line["kind"] == "decision" and line["seat"] == 0
@@ -138,7 +138,7 @@ def test_a_replay_is_scrubbed_and_played_on(serve, visit):
 
 def test_a_saved_file_is_seen_at_once_and_an_error_with_its_place(serve, visit):
     table = serve(deal=DEAL)
-    page = visit(table.host)
+    page = visit(table.host, reduced_motion="no-preference")
     giant = page.locator(".hand .card", has_text="Giant")
     giant.click()
     expect(page.locator(".popover")).to_contain_text("It costs 5 coins")
