@@ -5,7 +5,10 @@ from __future__ import annotations
 import contextlib
 import functools
 import json
+import math
+import signal
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -29,7 +32,7 @@ _SUFFIXES = (".html", ".csv", ".json")
 REPLAY_ADVICE = "To get such a game, run `simulate` with its rules, seats and seed, and: --replay {game} -o game.replay"
 _MOST_JOBS = 256
 _WIDTH = 100
-_FORECAST_AFTER, _WORTH_A_FORECAST = 3, 15
+_FORECAST_AFTER, _WORTH_A_FORECAST, _GRACE = 3, 15, 5
 """In seconds."""
 
 
@@ -119,6 +122,29 @@ def check_outputs(run: Run, suffixes: tuple[str, ...] = _SUFFIXES) -> None:
                 extras.require(module, "report", "writing a report")
 
 
+@contextlib.contextmanager
+def _one_interruption() -> Iterator[None]:
+    """A second Ctrl-C close behind the first, from an impatient hand or a wrapper script, would lose the results."""
+    first = -math.inf
+
+    def interrupt(*_: object) -> None:
+        nonlocal first
+        if time.monotonic() - first > _GRACE:
+            first = time.monotonic()
+            raise KeyboardInterrupt
+
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@_one_interruption()
 def conduct(
     study: Study,
     run: Run,

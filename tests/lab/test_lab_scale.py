@@ -94,6 +94,7 @@ def test_ctrl_c_gives_the_results_so_far(lab):
         try:
             wait_for(Path("going").exists)
             os.killpg(process.pid, signal.SIGINT)
+            process.send_signal(signal.SIGINT)  # as `timeout` passes it on
             out, err = process.communicate(timeout=60)
         finally:
             process.kill()
