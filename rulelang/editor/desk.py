@@ -48,6 +48,10 @@ class Desk:
         self._roots[path] = found or (former if former in roots and not self._project(former).is_whole else path)
         return self._project(self._roots[path])
 
+    def root_of(self, path: Path) -> Path:
+        """As last found, which spares reading the game for each key that is typed."""
+        return self._roots.get(path) or self.project_of(path).root
+
     def projects(self) -> list[Project]:
         """Those of the open files, games before their variants."""
         projects = {project.root: project for project in map(self.project_of, self.buffers)}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import logging
 import sys
 import time
@@ -115,7 +116,7 @@ def _complete(ls: Server, params: lsp.CompletionParams) -> list[lsp.CompletionIt
     cursor, buffers = ls.cursor(params), ls.desk.buffers
     if cursor.path not in buffers:
         return []
-    offers = complete(ls.desk.project_of(cursor.path).root, buffers, cursor)
+    offers = complete(ls.desk.root_of(cursor.path), buffers, cursor)
     rows = tuple(buffers[cursor.path].split("\n"))
     return [ls.wire.completion(offer, rank, rows, cursor) for rank, offer in enumerate(offers)]
 
@@ -124,7 +125,7 @@ def _signature(ls: Server, params: lsp.SignatureHelpParams) -> lsp.SignatureHelp
     cursor = ls.cursor(params)
     if cursor.path not in ls.desk.buffers:
         return None
-    if not (found := signature_at(ls.desk.project_of(cursor.path).root, ls.desk.buffers, cursor)):
+    if not (found := signature_at(ls.desk.root_of(cursor.path), ls.desk.buffers, cursor)):
         return None
     summary, done = found
     parameters = [lsp.ParameterInformation(param) for param in summary.params]
@@ -174,6 +175,7 @@ def _fixes(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
 def serve() -> bool:
     """Serves one editor on standard input and output. Says whether it asked for the end."""
     logging.getLogger("pygls").setLevel(logging.ERROR)
+    gc.set_threshold(50_000)  # a check makes many objects that last, and sweeping them often only takes time
     server = Server()
     server.feature(lsp.INITIALIZE)(_initialize)
     server.feature(lsp.SHUTDOWN)(_shutdown)

@@ -147,10 +147,16 @@ class Symbols:
     def declarations_of(self, name: str, meaning: object) -> list[Declared]:
         """The declaration that others override comes first."""
         own = [declared for declared in self.declared.get(name, ()) if declared.meaning is meaning]
-        return sorted(own, key=lambda declared: declared.found not in self._originals(own))
+        originals = self._originals(own)
+        return sorted(own, key=lambda declared: declared.found not in originals)
 
     def _originals(self, namesakes: list[Declared]) -> list[Found]:
-        return declarations([declared.found for declared in namesakes], self.origin.assembly.items)
+        found = [declared.found for declared in namesakes]
+        return declarations(found, self._kinds) if len(found) > 1 else found
+
+    @functools.cached_property
+    def _kinds(self) -> t.Nodes:
+        return tuple(item for item in self.origin.assembly.items if isinstance(item, t.Kind))
 
     # Words
 
