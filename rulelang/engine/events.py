@@ -87,6 +87,7 @@ def readable(value: object, seats: int | None, names: dict[Thing, str] | None = 
 def log(s: Machine, kind: str, seats: int, *data: object) -> None:
     if s.events is not None:
         s.events.append(Event(kind, seats, data))
+        s.fuel -= 10
 
 
 def mask_of(players: tuple[Thing, ...] | None) -> int:

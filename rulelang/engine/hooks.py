@@ -12,8 +12,9 @@ from rulelang.engine.faults import Loop
 from rulelang.engine.machine import FIRE, PAUSE, REPLACE, WHENEVER, GameOver, Machine
 from rulelang.engine.options import label
 from rulelang.model.program import Entry, Point, Routine, Site
-from rulelang.model.slots import CURRENT, EVERYONE, PLAYERS
+from rulelang.model.slots import CONTEXT, CURRENT, EVERYONE, PLAYERS
 from rulelang.model.table import Thing
+from rulelang.model.types import blank
 from rulelang.model.verbs import Move, Verb
 
 Args = tuple[Any, ...]
@@ -209,16 +210,32 @@ def fire(s: Machine, r: Any, _: int, position: int, point: Point, args: Args, re
             return r
 
 
+def _is_changed_for_the_worse(s: Machine, point: Point, args: Args) -> bool:
+    """Whether `as usual` goes on with other arguments, for which the rule cannot run."""
+    node, routine = s.v[CONTEXT], point.routine
+    while node and not (type(node[0]) is Entry and node[0].hook.point is point):
+        node = node[2]
+    if not routine or not node or node[1] == args:
+        return False
+    if routine.allowed and routine.sort == "rule" and not routine.limit and not routine.costs:
+        return not s.fns[routine.allowed.index](s, *args)
+    return "cannot" in routine.points and bool(forbidding(s, routine.points["cannot"], args))  # the rest is paid
+
+
 def replace(s: Machine, r: Any, _: int, position: int, point: Point, args: Args, todo: Entries | None) -> Any:
     """Runs the first replacement that applies, or the rule's own body. Leaves in `s.ran` the arguments that the body
     ran with, or None."""
     v = s.v
     if position == 0:
-        todo = (() if s.seek else gather(s, point, args)) if todo is None else todo
+        if todo is None:
+            todo = () if s.seek else gather(s, point, args)
+        elif _is_changed_for_the_worse(s, point, args):
+            s.ran = None
+            return blank(point.routine.result)  # type: ignore[union-attr]
         while todo and (scopes.find(v, todo[0]) or not applies(s, todo[0], args)):
             todo = todo[1:]
         if todo:
-            scopes.push(v, todo[0], ())
+            scopes.push(v, todo[0], args)
             r, position = _start(s, todo[0], args, todo[1:]), 1
         else:
             index = point.routine.core.index  # type: ignore[union-attr]

@@ -112,7 +112,7 @@ class Machine:
         new.seed, new.key, new.supplied = self.seed, self.key, self.supplied
         new.seek, new.seek_player, new.memo = self.seek, self.seek_player, self.memo and dict(self.memo)
         new.events = new.signal = None
-        new.base = new.nest = 0
+        new.base = new.nest = new.fuel = 0
         new.odd, new.trace = False, self.trace
         return new
 

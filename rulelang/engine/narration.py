@@ -202,7 +202,8 @@ def _line(s: Machine, event: Event, seats: int | None, names: dict[Thing, str]) 
             return None if routine.name == "game" else (routine.sort, routine.name.replace("_", " "), None)
         case "decision", (decision,):
             kind = "skip" if decision.move.role in ("skip", "done", "narrow", "order") else "decision"
-            kind = "forced" if kind == "skip" and decision.options == 1 else kind
+            if kind == "skip" and decision.options == 1 and seats in (None, decision.player.bit):
+                kind = "forced"  # which would tell the others that the player had no option
             return kind, f"{text(decision.player)}: {_decision(decision, seats)}", decision.player
         case "say", (phrase,):
             return "say", text(phrase), None

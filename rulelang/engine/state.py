@@ -27,7 +27,7 @@ class State(Machine):
         self.fns, self.v, self.stack = self.build.functions, table, []
         self.actor = self.site = self.prompt = self.card = self.seek = self.seek_player = self.signal = None
         self.offered, self.ending, self.supplied = (), "", {}
-        self.decisions = self.trace = self.nest = 0
+        self.decisions = self.trace = self.nest = self.fuel = 0
         self.max_decisions = limits.DECISIONS
         self.is_over = self.finished = self.odd = self.calm = False
         self.seed, self.key = seed, b"%d " % seed

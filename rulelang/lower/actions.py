@@ -12,6 +12,8 @@ from rulelang.model import types as ty
 from rulelang.model.program import Offer, Picking, Program, Routine, Site, Subset
 from rulelang.model.verbs import DECLINE, FINISH, Verb
 
+_TAKING = ("[0] if", "[-1] if", "item(", " // ", " % ")
+
 
 def weave(program: Program, routines: list[Routine]) -> None:
     verbs = {routine: _action(program, routine) for routine in routines if routine.sort == "action"}
@@ -64,6 +66,20 @@ def _all_differ(program: Program, action: Routine) -> bool:
     return all(len(face.pieces) < 2 for face in program.faces.values() if face.kind.is_a(kind))
 
 
+def _needs_something(condition: ir.Expr, depth: int = 0) -> bool:
+    """Whether it takes an item of a list, or divides, and so may go wrong when a list is empty."""
+    for node in ir.walk([condition]):
+        if isinstance(node, ir.Prim) and any(mark in node.template for mark in _TAKING):
+            return True
+        if isinstance(node, ir.Loop) and node.word == "first":
+            return True
+        if isinstance(node, ir.Call) and depth < 3:
+            results = (line.value for line in node.routine.body.body if isinstance(line, ir.Return | ir.Assign))
+            if any(_needs_something(result, depth + 1) for result in results):
+                return True
+    return False
+
+
 def _action(program: Program, action: Routine) -> Verb:
     span, (me, entry) = action.span, action.body.params[-2:]
     subset = action.sources[-1] if action.sources and isinstance(action.sources[-1], Subset) else None
@@ -73,9 +89,13 @@ def _action(program: Program, action: Routine) -> Verb:
         action.name.replace("_", " ").strip(), "action", action, single=len(singles) == 1 and not action.body.card
     )
     levels: list[list[ir.Expr]] = [[] for _ in range(len(action.params) + 1)]
+    least = 0
     for check in checks(action):
         read = ir.reads(check.holds)
-        levels[max((at + 1 for at, param in enumerate(action.params) if param in read), default=0)].append(check.holds)
+        if singles and _needs_something(check.holds):  # with no option, it is not tested at all
+            least = 1
+        level = max((at + 1 for at, param in enumerate(action.params) if param in read), default=least)
+        levels[level].append(check.holds)
     picking, outer = Picking(span), [*singles, me, entry]
     spec: list[ir.Expr] = []
     if subset:

@@ -86,7 +86,8 @@ class _Run:
     def _situation(self) -> str:
         s = self.state
         if s.actor is None:
-            return "the game is over" if s.is_over else "nobody is being asked"
+            idle = "nobody is being asked" + ": write `start` to begin the game" * ("started" not in (s.memo or ()))
+            return "the game is over" if s.is_over else idle
         return f"P{s.actor + 1} is asked: " + "; ".join(s.offered[:12]) + ("; ..." if len(s.offered) > 12 else "")
 
     def _start(self, line: ScenarioLine) -> None:

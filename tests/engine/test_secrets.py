@@ -240,3 +240,17 @@ def test_only_the_asked_seat_is_shown_the_decision():
     assert state.view(1)["decision"] is None
     assert [move["text"] for move in state.view(0)["decision"]["moves"]] == list(state.moves())
     assert shown_to(state, 1)[1] is None
+
+
+def test_a_pass_does_not_tell_the_others_whether_there_was_an_option():
+    rules = """
+Card "Trap", "Joker": home: deck
+action spring(card from me.hand where it is "Trap"): nothing
+phase game:
+    shuffle deck
+    move top of deck to (first of players).hand
+    may do spring
+"""
+    first, second = (started(rules, "skip", outcomes={"deck": [[top]]}) for top in ("Trap", "Joker"))
+    assert first.log(1) == second.log(1)
+    assert [log[-1]["kind"] for log in (first.log(0), second.log(0))] == ["skip", "forced"]
