@@ -48,6 +48,7 @@ def be_measured(arguments: list[str]) -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (2 * MEGABYTES << 20,) * 2)  # to spare the machine
+        resource.setrlimit(resource.RLIMIT_CPU, (10 * SECONDS,) * 2)
     atexit.register(lambda: print("\n" + json.dumps([time.process_time(), own_peak()]), file=sys.stderr))
     sys.argv = ["rulelang", *arguments]
     main()
@@ -56,7 +57,7 @@ def be_measured(arguments: list[str]) -> None:
 def measure(arguments: list[str], folder: Path) -> Run:
     command = [sys.executable, str(Path(__file__).resolve()), "--child", *arguments]
     try:
-        done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", timeout=25 * SECONDS)
+        done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", timeout=100 * SECONDS)
         errors, figures = done.stderr.rstrip().rsplit("\n", 1)
         return Run(done.returncode, done.stdout + errors, *json.loads(figures))
     except (subprocess.TimeoutExpired, ValueError):

@@ -15,7 +15,7 @@ from rulelang.outline.quoting import holds
 from rulelang.syntax import tree as t
 from rulelang.variants import Edit
 from rulelang.variants.definitions import CARDS, ROUTINES, Found, definitions, kinds_under, names_of
-from rulelang.variants.families import family_members
+from rulelang.variants.families import family_members, is_opaque
 
 HOOKS_BY_NAME = (t.Trigger, t.Cannot, t.Modify)
 
@@ -50,7 +50,9 @@ class Catalogue:
 
     def _family(self, card: t.Card, pattern: str) -> list[str]:
         names = [name for name, own, _ in family_members(card, self.items) if own.plain == pattern]
-        return names or [name for name, face in self.program.faces.items() if face.span and holds(card.span, face.span)]
+        if names or (len(card.names) == 1 and not is_opaque(card, self.items)):
+            return names
+        return [name for name, face in self.program.faces.items() if face.span and holds(card.span, face.span)]
 
     def of(self, *sorts: type[t.Node]) -> list[Found]:
         return [found for found in self.entries if isinstance(found.node, sorts)]

@@ -142,7 +142,11 @@ class Draft:
                         self.swap(card, card, families.single_out(card, pattern, values))
                         return self.named(name, t.Card)[0]
                 names += [member for member, _, _ in members]
-                vague = card if not members and families.may_belong(name, card) else vague
+                vague = (
+                    card
+                    if not members and families.may_belong(name, card) and families.is_opaque(card, self.items)
+                    else vague
+                )
         if vague:
             hint = f'name the whole family, "{vague.names[0].plain}", or declare this card on its own'
             label = Label(vague.names[0].span, "its names are worked out when the game is checked")

@@ -25,6 +25,12 @@ def family_members(card: t.Card, items: t.Nodes) -> Iterator[tuple[str, t.Text, 
                 yield "".join(map(str, parts)), pattern, values
 
 
+def is_opaque(card: t.Card, items: t.Nodes) -> bool:
+    """Whether only running the rules would tell its names. A part that `single_out` left may simply be empty."""
+    parts = (item for item in items if isinstance(item, t.Card) and item.span == card.span)
+    return not any(next(family_members(part, items), None) for part in parts)
+
+
 def may_belong(name: str, card: t.Card) -> bool:
     """Whether the name looks like one of the family's."""
     for pattern in card.names:

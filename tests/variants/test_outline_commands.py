@@ -178,3 +178,8 @@ def test_a_full_disk(write):
     with open("/dev/full", "w") as full:
         result = launch("show", "duel", stdout=full)
     assert (result.returncode, result.stderr) == (1, b"error: No space left on device\n")
+
+
+def test_a_family_is_listed_once_after_its_first_card_has_changed(run, variant):
+    shown = " ".join(run("show", variant('change "wolves recruit 1": cost: 7')).stdout.split())
+    assert shown.count("crows recruit 2") == 1

@@ -18,6 +18,7 @@ ONE_VARIANT = [
     "replace rule recruit: nothing",
     'change "Gaurd": cost: 1',
     'change "crow recruit 1": cost: 1',
+    'change "wolves recruit 1": cost: 2\nchange "wolf recruit 2": cost: 1',
     'Unit "Agent {n + 1}" for each n in 1 to 3\nchange "Agent 2": cost: 1',
     "change Guard: cost = 1",
     "change rounds: require true",
