@@ -28,7 +28,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^( *)(`{3,})(\w*)(?: title=\"(.+?)\")? *\n(.*?)^\1\2 *$", re.MULTILINE | re.DOTALL)
 FEW_GAMES = ["--games", "2", "--jobs", "1"]
 
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 
 
 def run_rules(name):

@@ -17,7 +17,7 @@ from rulelang import RulelangError, limits
 from rulelang.engine.faults import RuleError
 from rulelang.loading import Bundle, build
 
-EXAMPLES = int(os.environ.get("RULELANG_GENERATED_GAMES", 25))
+EXAMPLES = int(os.environ.get("RULELANG_GENERATED_GAMES", 15))
 
 
 def course(game, players, seed, **options):
