@@ -157,7 +157,7 @@ class Expressions:
         widest: ty.Type = ty.ANY
         for item, written in zip(items, node.items, strict=True):
             widest = op.common(ir.Const(widest, None), item, written)[2]
-        return ir.pack(items, ty.ListOf(widest))
+        return ir.pack([op.stored(item) for item in items], ty.ListOf(widest))
 
     def _subscript(self, node: t.Subscript) -> ir.Expr:
         target = self._deeper(node.target, ty.ANY)

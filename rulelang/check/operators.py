@@ -100,7 +100,7 @@ def arithmetic(word: str, left: ir.Expr, right: ir.Expr, left_node: t.Node, righ
         if not isinstance(left.type.item, ty.ZoneOf):
             right = listed(right)
         if ty.join(left.type, right.type) is None:
-            right = ir.pack([right], ty.ListOf(right.type))
+            right = ir.pack([stored(right)], ty.ListOf(right.type))
         left, right, both = common(left, right, right_node)
         return folded(
             both if word == "+" else left.type, f"{'plus' if word == '+' else 'minus'}({{0}}, {{1}})", span, left, right
