@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import importlib
 import importlib.util
 import io
@@ -118,6 +119,7 @@ def main() -> None:
     except MemoryError:
         sys.exit("error: there is not enough memory")
     finally:
+        gc.freeze()  # or Python would search a large game for garbage as it exits
         _let_go_of_output()
 
 

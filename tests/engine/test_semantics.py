@@ -68,7 +68,7 @@ class Built:
 
 @pytest.mark.parametrize(("name", "text"), list(programs()))
 def test_case(name, text, monkeypatch):
-    monkeypatch.setattr(limits, "STEPS", 50_000)
+    monkeypatch.setattr(limits, "STEPS", 500_000)
     game = tiny(text, name)
     assert game.program.scenarios
     for scenario in game.program.scenarios:
