@@ -30,7 +30,7 @@ from rulelang.model.table import Field, Thing, Zone
 from rulelang.model.types import PLAYER, TABLE
 from rulelang.replays.history import events_of, retrace, rewind
 from rulelang.replays.outcomes import counters
-from rulelang.testing.scenarios import _Failed, _Run
+from rulelang.testing.scenarios import Failed, Run
 
 _TRIAL_MOVES = 3000
 _ROOM = 100
@@ -115,12 +115,12 @@ def _trial(state: State, text: str, until: str = "") -> State | None:
     try:
         game = build(bundle, origin.settings)
         scenario = next(s for s in game.program.scenarios if s.span.source.name == _TRIAL)
-        run = _Run(game, scenario)
+        run = Run(game, scenario)
         for line in scenario.lines:
             run.step(line)
             if line.what == until:
                 break
-    except (RulelangError, _Failed):
+    except (RulelangError, Failed):
         return None
     return run.state
 

@@ -17,7 +17,7 @@ from rulelang.model.verbs import Move
 _LOG_LINES = 6
 
 
-class _Failed(Exception):
+class Failed(Exception):
     def __init__(self, message: str, span: Span, hint: str = "", *notes: str) -> None:
         self.diagnostic = Diagnostic(message, span, hint, (), notes)
 
@@ -29,11 +29,11 @@ def run_scenario(game: Game, scenario: Scenario, rebuild: Callable[[Mapping[str,
         if any(game.settings[name] != value for name, value in scenario.settings.items()):
             game = rebuild(scenario.settings)
             scenario = next(other for other in game.program.scenarios if other.name == scenario.name)
-        run = _Run(game, scenario)
+        run = Run(game, scenario)
         for line in scenario.lines:
             run.line = line
             run.step(line)
-    except _Failed as failure:
+    except Failed as failure:
         found = failure.diagnostic
     except RulelangError as error:
         found = error.diagnostics[0]
@@ -47,7 +47,7 @@ def run_scenario(game: Game, scenario: Scenario, rebuild: Callable[[Mapping[str,
     return evolve(found, message=f'scenario "{scenario.name}": {found.message}', notes=notes)
 
 
-class _Run:
+class Run:
     def __init__(self, game: Game, scenario: Scenario) -> None:
         self.state: State = game.lay_out(scenario.players, scenario.seed, "scenario")
         self.line: ScenarioLine | None = None
@@ -70,7 +70,7 @@ class _Run:
         elif line.what != "expect":
             self._expect_move(line, value.ordinal)
         elif not value:
-            raise _Failed("this is not so", line.span, "", *self._witnesses(line), self._situation())
+            raise Failed("this is not so", line.span, "", *self._witnesses(line), self._situation())
 
     def _witnesses(self, line: ScenarioLine) -> list[str]:
         found = []
@@ -93,16 +93,16 @@ class _Run:
     def _start(self, line: ScenarioLine) -> None:
         s, (target, player) = self.state, line.data
         if s.stack or s.is_over:
-            raise _Failed("the game cannot start here", line.span, self._situation())
+            raise Failed("the game cannot start here", line.span, self._situation())
         if player and player not in s.v[slots.EVERYONE]:
-            raise _Failed(f"{player.name} has no seat", line.span, "give the scenario a `players` line")
+            raise Failed(f"{player.name} has no seat", line.span, "give the scenario a `players` line")
         assert s.memo is not None
         s.memo["started"] = True
         s.seek, s.seek_player = (None if target and target.name == "game" else target), player
         s.v[slots.CURRENT] = player or s.v[slots.CURRENT]
         s.begin()
         if s.seek:
-            raise _Failed(
+            raise Failed(
                 f"the game never comes to `{target.name}`", line.span, "to run it by itself, call it in `when:`"
             )
         s.seek_player = None
@@ -111,7 +111,7 @@ class _Run:
         """Runs a block now. A decision that was open is asked again afterwards."""
         s = self.state
         if s.is_over:
-            raise _Failed("the game is over, so this cannot run", line.span)
+            raise Failed("the game is over, so this cannot run", line.span)
         if s.stack:
             index, position, *rest = s.stack.pop()
             s.stack.append((index, position - 1, *rest))
@@ -148,7 +148,7 @@ class _Run:
         move = self._reach(seat, text)
         if not move:
             why = why or ([str(refusal) for refusal in s.why_not(text)[:3]] if s.actor == seat else [])
-            raise _Failed(
+            raise Failed(
                 f"P{seat + 1} cannot play this", span, suggest(text, s.offered, quote='"'), *why, self._situation()
             )
         s.apply(move)
@@ -158,11 +158,11 @@ class _Run:
         if line.what == "can play":
             why = [str(refusal) for refusal in s.why_not(text)[:3]]
             if not self._reach(seat, text):
-                raise _Failed(f"P{seat + 1} cannot play this", line.span, "", *why, self._situation())
+                raise Failed(f"P{seat + 1} cannot play this", line.span, "", *why, self._situation())
             return
         if self._find(seat, text) or (s.actor == seat and any(move.startswith(f"{text} ") for move in s.offered)):
-            raise _Failed(f"P{seat + 1} can play this", line.span, "", self._situation())
+            raise Failed(f"P{seat + 1} can play this", line.span, "", self._situation())
         refusals = s.why_not(text) if s.actor == seat else []
         if because and because not in {refusal.name for refusal in refusals}:
             told = [f"{refusal} ({refusal.name or 'unnamed'})" for refusal in refusals[:3]]
-            raise _Failed(f"`{because}` is not what stops this", line.span, "", *told, self._situation())
+            raise Failed(f"`{because}` is not what stops this", line.span, "", *told, self._situation())
