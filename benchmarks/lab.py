@@ -67,8 +67,8 @@ class Lab:
                 break
 
     def seat(self) -> None:
-        """Doubles a head start until `simulate` shows it, and then until `compare` does."""
-        for caps in (2, 4, 8, 16):
+        """Doubles a head start until `simulate` shows it, and then until `compare` does. 0 is the control."""
+        for caps in (0, 1, 2, 4, 8, 16):
             seat = self.run("simulate", "wastelands", HEAD_START.format(caps=caps))["seats"][0]
             found = seat["win_rate"]["low"] > 0.5
             print(f"simulate, head start of {caps}: found {found}, P1 wins {_shown(seat['win_rate'])}", flush=True)
