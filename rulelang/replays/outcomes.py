@@ -65,9 +65,10 @@ def outcomes_in(line: Line, program: Program, recorded: bool) -> Outcomes:
     return Outcomes(die.name, die.slot, [None if n == "?" else one_named(n, faces, "face", span) for n in rolled], span)
 
 
-def supply(state: State, outcomes: Outcomes, *, queued: bool = True) -> range:
+def supply(state: State, outcomes: Outcomes, *, queued: bool = True, shared: bool = True) -> range:
     """Makes these the source's next outcomes: after those that are waiting, or in their place. Gives their uses."""
-    queue = dict(state.supplied.get(outcomes.source, {}))
+    queue = state.supplied.get(outcomes.source, {})
+    queue = dict(queue) if shared else queue  # a copy for each line would make a long recording slow
     first = state.v[outcomes.counter]
     while queued and first in queue:
         first += 1

@@ -154,7 +154,7 @@ class Run:
     def _supply(self, state: State) -> None:
         state.supplied = self.guesses.written
         for outcomes in self._luck:
-            supply(state, outcomes)
+            supply(state, outcomes, shared=self.typed)
         self.guesses.written, self._luck = state.supplied, []
         if self.orders:
             state.supplied = {source: dict(queue) for source, queue in state.supplied.items()}
