@@ -27,9 +27,12 @@ lint: .venv/dev-ready
 soak: .venv/dev-ready
 	$(BIN)/python benchmarks/soak.py
 	RULELANG_SOAK_GAMES=10000 $(BIN)/python -m pytest -q -n auto tests/differential
+	RULELANG_GENERATED_GAMES=300 $(BIN)/python -m pytest -q tests/properties
 
 fuzz: .venv/dev-ready
 	$(BIN)/python benchmarks/fuzz.py
 
 bench: .venv/dev-ready
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/limits.py
+	$(BIN)/python benchmarks/cards.py

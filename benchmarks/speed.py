@@ -6,6 +6,7 @@ Both sides run the same loop: list the moves, pick one at random, apply it. Time
 from __future__ import annotations
 
 import argparse
+import compileall
 import gc
 import os
 import random
@@ -149,6 +150,7 @@ def rows(folder: Path) -> list[Row]:
 
     usual = real_decisions(wastelands)
     deep = real_decisions(with_deeper_decks("wastelands", ("Mercenary", "Territory"), folder))
+    compileall.compile_dir(Path(rulelang.__file__).parent, quiet=1)  # as pip does, and has done for the peer
     check, imports = runs("-m", "rulelang", "check", "outer_rim"), runs("-c", "import lark, attrs, cattrs, click")
     return [
         Row("Hearts", "games/s", games(rulelang.load("hearts", settings={"pass_cards": False}), 52), hearts, 0.5, 1),
