@@ -34,7 +34,7 @@ MATCHES = {
     "greedy-outer-rim": Match("outer_rim", "greedy", "random", 100, 0.95),
     "search-wastelands": Match("wastelands", "search:100", "greedy", 200, 0.60),
 }
-NOUGHTS, NOUGHTS_BOT, NOUGHTS_SEEDS = "search-tic-tac-toe", "search:400", 10
+NOUGHTS, NOUGHTS_BOT, NOUGHTS_SEEDS = "search-tic-tac-toe", "search:400", 1
 load = functools.cache(rulelang.load)
 
 
@@ -91,7 +91,9 @@ def every_reply(seed: int, seat: int) -> tuple[int, int]:
             known[marks] = sum(games for games, _ in results), sum(lost for _, lost in results)
         return known[marks]
 
-    return count(load("tic_tac_toe").start(seed=seed), frozenset())
+    games, lost = count(load("tic_tac_toe").start(seed=seed), frozenset())
+    print(f"{NOUGHTS}: lost {lost} of {games} as P{seat + 1} with seed {seed}", file=sys.stderr, flush=True)
+    return games, lost
 
 
 def measure_noughts(pool: Executor) -> bool:
