@@ -9,6 +9,7 @@ from itertools import takewhile
 from rulelang.diagnostics import Diagnostic, Span
 from rulelang.engine import Move, State, refusals
 from rulelang.engine.refusals import Refusal
+from rulelang.engine.views import picked
 from rulelang.model import slots
 from rulelang.replays.matching import names_meant, nearest_moves, offered_as, passing, splits, unmasked_as, words
 
@@ -151,9 +152,12 @@ def onwards(state: State, spoken: int) -> Iterator[State]:
         state.apply(move)
 
 
-def follow(state: State, seat: int, text: str, spoken: int, before: Before) -> tuple[State, int]:
-    """The state after a line's moves, and the turn that they were in. `state` itself may be changed."""
-    action = None
+def follow(state: State, seat: int, text: str, spoken: int, before: Before, below: str) -> tuple[State, int]:
+    """The state after a line's moves, and the turn that they were in. `state` itself may be changed.
+
+    `below` is the next line of moves if it is the same seat's. A set that this line lists ends here, or goes on there.
+    """
+    action, played = None, []
     while text:
         start = state
         if state.actor != seat or text not in state.offered:
@@ -172,7 +176,26 @@ def follow(state: State, seat: int, text: str, spoken: int, before: Before) -> t
             raise Stuck(start, seat, text, spoken)
         text, spoken = rest, state.v[slots.TURN]
         state.apply(move)
+        played.append(move)
+    if len(played) > 1 and played[-1].role == "pick" and picked(state) and not _adds_to_set(state, below):
+        _close_set(state, action)
     return state, spoken
+
+
+def _adds_to_set(state: State, text: str) -> bool:
+    """Any card's name may, since what a hand holds can be a guess."""
+    return words(text)[:1] == ("pick",) or any(
+        offered_as(first, state) or names_meant(first, state.program.faces) for first, _ in splits(text)
+    )
+
+
+def _close_set(state: State, action: Stuck | None) -> None:
+    """A set may still be open after its last pick, because it could grow, or because it is not legal as it is."""
+    if done := next((move for move in state.offered if move.role == "done"), None):
+        state.apply(done)
+    elif action and unmet_in_set(action.chances(), action.text):
+        action.action = action
+        raise action
 
 
 def _find(state: State, seat: int, text: str, spoken: int, start: State) -> tuple[Move, str] | None:

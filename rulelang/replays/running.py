@@ -144,12 +144,17 @@ class Run:
         elif step.card:
             return self._see(step)
         else:
-            line = step.line
+            line, below = step.line, self._line_below(step.line.seat)
             try:
-                self.state, self.spoken = follow(self.state, line.seat, line.text, self.spoken, self._before)
+                self.state, self.spoken = follow(self.state, line.seat, line.text, self.spoken, self._before, below)
             except Stuck as stuck:
                 return Failure(self.at, stuck.state, stuck=stuck)
         return None
+
+    def _line_below(self, seat: int) -> str:
+        """The next line of moves, if it is that seat's."""
+        lines = (self.steps[at].line for at in range(self.at + 1, len(self.steps)))
+        return next((line.text * (line.seat == seat) for line in lines if line and line.kind == "move"), "")
 
     def _supply(self, state: State) -> None:
         state.supplied = self.guesses.written

@@ -125,3 +125,20 @@ phase game:
     game = rulelang.load(write("twins.rules", rules))
     for seed in range(9):
         assert not typed(game, f"seed: {seed}", "P1: drop Key", "P1: drop Pen", players="1").problem
+
+
+@pytest.mark.parametrize("below", [(), ("P2: gamble",)])
+def test_a_line_finishes_its_set_though_more_could_be_picked(bazaar, below):
+    found = typed(bazaar, "P1: offer: Carpet", *below)
+    assert not found.problem and names(found.state, "P1.shelf") == ["Carpet"]
+
+
+def test_a_set_may_go_on_in_the_next_line(bazaar):
+    found = typed(bazaar, "P1: offer: Fig", "P1: Carpet")
+    assert not found.problem and sorted(names(found.state, "P1.shelf")) == ["Carpet", "Fig"]
+
+
+@pytest.mark.parametrize("below", [(), ("P2: gamble",), ("P1: gamble",)])
+def test_a_set_that_is_too_small_is_wrong_on_its_own_line(bazaar, below):
+    problem = typed(bazaar, "P1: offer: Fig", *below).problem
+    assert problem.span.line == 3 and "they must cost 2 together" in problem.notes[0]
