@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import click
+from attrs import evolve
 
 from rulelang.cli.options import Rules
 from rulelang.cli.studies import REPLAY_ADVICE, Run, conduct, study_options
@@ -10,6 +11,7 @@ from rulelang.diagnostics import Diagnostic, UsageError
 from rulelang.lab.comparison import Comparison
 from rulelang.lab.reports.comparison import describe_comparison
 from rulelang.lab.study import Ruleset
+from rulelang.loading import build, origin_of
 
 PAIRS = 150
 
@@ -19,11 +21,16 @@ PAIRS = 150
 def command(rules: Rules, run: Run) -> None:
     """Play GAME with and without the changes in --with, --set and --cards, on the same seeds, and say what changed.
 
-    To compare two variants, give one as GAME.
+    A variant alone is compared with its base. To compare two variants, give one as GAME.
     """
-    if not (rules.variants or rules.settings or rules.cards):
+    changed = rules.load()
+    bundle = origin_of(changed).bundle
+    if rules.variants or rules.settings or rules.cards:
+        base = Rules(rules.game).load(warn=False)
+    elif bundle.variants:
+        base = build(evolve(bundle, variants=bundle.variants[:-1]))
+    else:
         hint = "add a change: --with VARIANT, --set NAME=VALUE or --cards SHEET"
         raise UsageError(Diagnostic(f"there is nothing to compare {rules.game} with", hint=hint))
-    changed, base = rules.load(), Rules(rules.game).load(warn=False)
     study = Comparison(Ruleset.of(base), Ruleset.of(changed), run.seating(base, changed))
     conduct(study, run, PAIRS, describe_comparison, REPLAY_ADVICE)

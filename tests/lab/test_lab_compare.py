@@ -94,3 +94,9 @@ def test_a_sweep_reaches_a_card_that_a_sheet_adds(lab):
 def test_wrong_sweeps(lab, swept, message):
     result = lab.call("sweep", swept)
     assert result.exit_code == 2 and message in result.stderr
+
+
+def test_a_variant_alone_is_compared_with_its_base(lab):
+    house = lab.variant("set head_start = 8")
+    alone = lab.data("compare", "--games", 6, game=house)
+    assert alone == lab.data("compare", "--with", house, "--games", 6) and alone["changed"]["identical"] == 0
