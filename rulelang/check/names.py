@@ -195,7 +195,11 @@ def pronoun(c: Context, node: t.Literal, scope: Scope) -> ir.Expr:
     if node.word == "this":
         raise Problem("there is no `this` here", node.span, "`this` is the card that a line stands on")
     players = [name for name in scope.visible() if (var := scope.peek(name)) and var.type is ty.PLAYER]
-    hint = f"write `{players[0]}`" if players else "write `current_player`, or take a parameter `who: Player`"
+    hint = "write `current_player`, or take a parameter `who: Player`"
+    if players:  # a player at hand may well be the victim, so none is taken for the one meant
+        hint = (
+            f"say which player: {', '.join(f'`{name}`' for name in players)}, or `current_player` for whose turn it is"
+        )
     raise Problem("`me` means something only in an action or on a card", node.span, hint)
 
 

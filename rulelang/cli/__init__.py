@@ -39,6 +39,7 @@ SECTIONS = {
         "balance": "Measure what each card is worth.",
     },
 }
+_STRAY_WORDS = "A variant goes after --with, a sheet after --cards, and a name with spaces in quotes."
 
 
 class _Commands(click.Group):
@@ -81,6 +82,8 @@ class _Commands(click.Group):
         except click.UsageError as error:
             if as_json:
                 output.print_json(output.error_json(UsageError(error.format_message())))
+            if error.message.startswith("Got unexpected extra"):
+                raise click.UsageError(f"{error.message}. {_STRAY_WORDS}", error.ctx) from None
             raise
         except (KeyboardInterrupt, click.Abort):
             click.echo(err=True)

@@ -109,6 +109,10 @@ def _on_disk(name: Named, reader: Reader) -> Path | None:
 
 def _absent(what: str, name: Named, known: Iterable[str], otherwise: str, reader: Reader) -> UsageError:
     path = Path(name)
+    meant = os.fspath(name).removesuffix(SUFFIX) + SUFFIX
+    if reader.exists(Path(f"{meant}.txt")):
+        hint = f"it was saved as {meant}.txt: rename it, so that it ends in {SUFFIX}"
+        return UsageError(Diagnostic(f"there is no file {meant}", hint=hint))
     if not _is_path(name):
         otherwise = f"to name the file, write ./{name}" if reader.exists(path) else otherwise
         return UsageError(Diagnostic(f"there is no {what} `{name}`", hint=suggest(str(name), known, otherwise)))

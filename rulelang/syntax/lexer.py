@@ -62,6 +62,7 @@ _TOKEN = re.compile(
     r"""[^\S\n]*(?:(?P<WORD>[^\W\d][\w\u0300-\u036f]*)|(?P<SIGN>[-+<>=!]=|[-+*/<>=:,.()\[\]])|(?P<NUMBER>[0-9]+(?!\w|\.\d))"""
     r"""|(?P<TEXT>"(?:[^"\\]|\\.)*")|(?P<END>\#.*|$)|(?P<BAD>.))"""
 )
+_THOUSANDS = re.compile(r"\b[0-9]{1,3}(?:,[0-9]{3})+\b")
 _CONTINUES = {",", "=", "+", "and", "or"}
 _CLOSERS = {"(": ")", "[": "]"}
 _STRANGERS = {
@@ -105,10 +106,20 @@ def scan(source: Source, number: int, start: int = 0, end: int | None = None) ->
         span = new(Span, (source, number, first + 1, number, last + 1))
         if kind == "BAD":
             raise _stranger(line[first:], span, line[first - 1 : first].isalpha())
+        if kind == "NUMBER" and line[first] == "0" and last - first == 3:
+            _refuse_thousands(line, span)
         tokens.append(new(Token, (kind, line[first:last], span)))
         if len(tokens) > limits.LINE_TOKENS:
             raise _too_long(span)
     return tokens
+
+
+def _refuse_thousands(line: str, span: Span) -> None:
+    """A number such as 4,000 would otherwise be read as two."""
+    for found in _THOUSANDS.finditer(line, max(0, span.column - 30), span.column + 30):
+        if found.start() < span.column - 1 < found.end():
+            whole = span._replace(column=found.start() + 1, end_column=found.end() + 1)
+            raise SyntaxFault("a number has no comma", whole, f"write {found[0].replace(',', '')}")
 
 
 def _too_long(span: Span) -> SyntaxFault:

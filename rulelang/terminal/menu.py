@@ -19,8 +19,14 @@ _LONG_NOTE = 20
 
 
 def numbered(state: State) -> dict[int, Move]:
-    """When the question is which number, each goes by itself, so that typing 3 never plays a 2."""
+    """When the question is which number, each goes by itself, so that typing 3 never plays a 2.
+
+    A plain move beside them, such as `pass` beside the bids, then has no number.
+    """
     moves = [move for move in state.whole_moves() if move.role not in ("skip", "done")]
+    amounts = [move for move in moves if [*map(type, move._args)] == [int]]
+    if amounts and sum(bool(move._args) for move in moves) == len(amounts):
+        moves = amounts
     found = [re.fullmatch(r"(\D+ )?(-?[0-9]{1,18})", move) for move in moves]
     numbers = {int(match[2]): move for match, move in zip(found, moves, strict=True) if match}
     if moves and len(numbers) == len(moves) and len({match[1] for match in found if match}) == 1:

@@ -3,6 +3,7 @@
 import datetime
 import random
 import sys
+from types import SimpleNamespace
 
 import pytest
 from sheet_helpers import cards, edited, errors, ods, read, warnings, xlsx, zipped
@@ -175,6 +176,14 @@ def test_the_limits_on_rows_and_unpacked_size(monkeypatch):
     assert "limit of 1,000 columns" in errors("name" + ",x" * limits.SHEET_COLUMNS)[0][1]
     monkeypatch.setattr(limits, "SHEET_UNPACKED_BYTES", 1000)
     assert "unpacks to more" in errors(BOOK, "deck.xlsx")[0][1]
+
+
+def test_an_extra_comes_from_the_repository_that_rulelang_came_from(monkeypatch):
+    origin = '{"url": "file://localhost/r", "vcs_info": {"vcs": "git", "commit_id": "abc"}}'
+    monkeypatch.setattr("importlib.metadata.distribution", lambda _: SimpleNamespace(read_text=lambda _: origin))
+    monkeypatch.setitem(sys.modules, "python_calamine", None)
+    with pytest.raises(RulelangError, match=r'pip install "rulelang\[cards\] @ git\+file://localhost/r@abc"'):
+        read(BOOK, "deck.xlsx")
 
 
 def test_csv_needs_no_extra_and_a_workbook_names_it(monkeypatch):

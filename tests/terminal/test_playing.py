@@ -220,3 +220,23 @@ def test_every_classic_can_be_played_by_keyboard(run, game):
         keys=keys,
     )
     assert result.exit_code == 0 and len(recorded()) > 1
+
+
+def test_an_amount_stands_for_itself_beside_a_plain_move(run):
+    lines = 'game "Lot": players 2', "action bid(n from 2 to 5): nothing", "action pass: nothing"
+    state = rulelang.load(write("lot.rules", "\n".join([*lines, "phase game: do one of bid, pass"]))).start()
+    assert [moves_typed(state, text) for text in ("3", "5", "pass")] == [["bid 3"], ["bid 5"], ["pass"]]
+    with pytest.raises(IllegalMove, match="from 2 to 5"):
+        moves_typed(state, "1")
+
+
+@pytest.mark.parametrize("name", ["mine", "mine.rules"])
+def test_a_file_that_an_editor_saved_as_text(run, name):
+    write("mine.rules.txt", 'variant "Mine" of bazaar')
+    result = run("play", name)
+    assert result.exit_code == 2 and "saved as mine.rules.txt" in result.stderr
+
+
+def test_a_variant_without_its_flag(run):
+    result = run("play", "hearts", "jd_bonus")
+    assert result.exit_code == 2 and "goes after --with" in result.stderr
