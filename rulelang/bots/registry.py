@@ -11,6 +11,8 @@ from rulelang.bots.search import SearchBot
 from rulelang.bots.stream import TurnStreams
 from rulelang.diagnostics import Diagnostic, UsageError, nearest
 
+HUMAN = "human"
+"""In a list of seats, a person."""
 BOT_NAMES = ("random", "greedy", "search")
 """`search` also takes a number of iterations, as in `search:400`."""
 ITERATIONS, MOST_ITERATIONS = 100, 1_000_000

@@ -13,14 +13,14 @@ import click
 from attrs import evolve
 
 from rulelang import files, replays
-from rulelang.bots import BOT_NAMES
+from rulelang.bots import BOT_NAMES, HUMAN
 from rulelang.cli import output
 from rulelang.cli.options import Rules, json_option, players_option, rules_options, seating, seats_option, seed_option
 from rulelang.diagnostics import Diagnostic, RulelangError, UsageError
 from rulelang.engine import State
 from rulelang.loading import origin_of
 from rulelang.terminal import telling
-from rulelang.terminal.playing import HUMAN, Session, make_bots
+from rulelang.terminal.playing import Session, make_bots
 from rulelang.terminal.screen import Screen
 
 record_option = click.option(

@@ -49,10 +49,10 @@ def command(
     """
     for module in ("starlette", "uvicorn"):
         extras.require(module, "web", "the table in the browser")
+    from rulelang.bots import HUMAN
     from rulelang.web import server
     from rulelang.web.opening import DEFAULT_BOT, Call, open_room
     from rulelang.web.setup import Setup
-    from rulelang.web.table import HUMAN
 
     if not host.strip():
         raise click.BadParameter("give an address, such as 127.0.0.1", param_hint="--host")

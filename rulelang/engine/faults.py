@@ -74,7 +74,8 @@ def _chain(s: Machine, error: BaseException, running: bool) -> list[tuple[str, S
     for frame in s.stack if running else ():
         if frame[0] >= FIRST_PROC:
             proc = s.program.proc(frame[0])
-            calls.append((*s.build.places.get(frame[0], {}).get(frame[1], (proc, proc.span)), frame[2:]))
+            proc, span = s.build.places.get(frame[0], {}).get(frame[1], (proc, proc.span))
+            calls.append((proc, span, frame[2:]))
     for live, line in traceback.walk_tb(error.__traceback__):
         if found := live.f_globals.get(SOURCES, {}).get(live.f_code.co_filename):
             proc, spans = found

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from rich.text import Text
 
-from rulelang.bots import Bot, ask, make_bot
+from rulelang.bots import HUMAN, Bot, ask, make_bot
 from rulelang.diagnostics import IllegalMove, RulelangError
 from rulelang.engine import State, narration
 from rulelang.engine.views import Json
@@ -17,7 +17,6 @@ from rulelang.terminal.entering import is_picking, moves_typed
 from rulelang.terminal.menu import show_menu
 from rulelang.terminal.screen import Screen
 
-HUMAN = "human"
 _HELP = {
     "3, or a move": "play it. Any start of its words will do, and it skips the optional steps before it",
     "MOVE: A, B": "play a move and pick its set. While picking, `1 3` or `all` picks several and finishes",

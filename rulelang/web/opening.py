@@ -9,7 +9,7 @@ from pathlib import Path
 
 from attrs import evolve, field, frozen
 
-from rulelang.bots import BOT_NAMES
+from rulelang.bots import BOT_NAMES, HUMAN
 from rulelang.diagnostics import RulelangError, UsageError
 from rulelang.engine import Game, State
 from rulelang.loading import Bundle, Reader, origin_of
@@ -19,7 +19,7 @@ from rulelang.replays.packing import pack
 from rulelang.web.keeping import SUFFIX, Memo, Shelf
 from rulelang.web.room import Report, Room, Watched
 from rulelang.web.setup import Setup
-from rulelang.web.table import HUMAN, Table
+from rulelang.web.table import Table
 
 DEFAULT_BOT = "greedy"
 

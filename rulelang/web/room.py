@@ -8,6 +8,7 @@ from pathlib import Path
 
 from attrs import frozen
 
+from rulelang.bots import HUMAN
 from rulelang.diagnostics import Diagnostic, RulelangError, UsageError
 from rulelang.engine import Game, State
 from rulelang.loading import Bundle, Reader, origin_of
@@ -17,7 +18,7 @@ from rulelang.replays.guessing import Guesses
 from rulelang.web.catalogue import Catalogue
 from rulelang.web.keeping import Memo, Shelf
 from rulelang.web.setup import Setup
-from rulelang.web.table import HUMAN, Table
+from rulelang.web.table import Table
 from rulelang.web.timeline import Timeline
 
 Report = Callable[[str | RulelangError], object]

@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import frozen
 
+from rulelang.bots import HUMAN
 from rulelang.diagnostics import RulelangError, UsageError
 from rulelang.engine import State, narration, views
 from rulelang.engine.events import EVERY_SEAT, Event
@@ -16,7 +17,7 @@ from rulelang.model.operations import spell
 from rulelang.model.types import TABLE
 from rulelang.replays.history import events_of
 from rulelang.web.room import Room
-from rulelang.web.table import HUMAN, is_private
+from rulelang.web.table import is_private
 
 Json = dict[str, Any]
 _TURNS = 24

@@ -6,7 +6,7 @@ import secrets
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from rulelang.bots import Bot, ask, make_bot
+from rulelang.bots import HUMAN, Bot, ask, make_bot
 from rulelang.diagnostics import IllegalMove, RulelangError, UsageError
 from rulelang.engine import State
 from rulelang.engine.events import Decision
@@ -14,7 +14,6 @@ from rulelang.model import slots
 from rulelang.replays import Recorder, put, rewind
 from rulelang.replays.history import decision_in, decisions_of, events_of, same_move
 
-HUMAN = "human"
 PASSING = ("skip", "done")
 _PARTS = ("pick", "done", "narrow")
 """The roles of the moves that only complete another."""

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from attrs import Factory, evolve, frozen
 
 from rulelang import files
-from rulelang.bots import BOT_NAMES
+from rulelang.bots import BOT_NAMES, HUMAN
 from rulelang.diagnostics import Diagnostic, UsageError, printable, suggest
 from rulelang.engine import State, narration, views
 from rulelang.engine.events import Seen
@@ -26,7 +26,6 @@ from rulelang.web.keeping import unused
 from rulelang.web.room import Room
 from rulelang.web.scenes import Json, is_seated
 from rulelang.web.setup import Setup, variant_choices
-from rulelang.web.table import HUMAN
 
 _SLOWEST = 5
 _HISTORY = 40
