@@ -27,7 +27,7 @@ from rulelang.bots import ask, make_bot
 from rulelang.model.types import PIECE
 
 Rate = Callable[[], float]
-SECONDS = 0.4
+SECONDS = 0.2
 CLOCK = time.process_time
 
 
@@ -87,21 +87,31 @@ def games(game: rulelang.Game, decisions: int | None = None) -> Rate:
     return rate(once)
 
 
-def real_decisions(game: rulelang.Game, most: int = 1000) -> Rate:
-    """Decisions with two or more options a second, over the first `most` of each game, setup included."""
-    choice, seeds = random.Random(1).choice, iter(range(10**9))
+def real_decisions(game: rulelang.Game) -> Rate:
+    """Decisions with two or more options a second, over whole games.
 
-    def once() -> float:
-        state, count = game.start(4, next(seeds)), 0
-        while not state.is_over and count < most:
-            moves = state.moves()
-            count += len(moves) > 1
-            state.apply(choice(moves))
-        return count
+    They are counted by playing each game again off the clock, so that the timed loop is just the peer's."""
+    seeds = iter(range(10**9))
 
-    for _ in range(30):  # compiles the rules that random play reaches
-        once()
-    return rate(once)
+    def measure() -> float:
+        gc.collect()
+        count, spent = 0, 0.0
+        while spent < SECONDS:
+            seed = next(seeds)
+            choice, start = random.Random(seed).choice, CLOCK()
+            state = game.start(4, seed)
+            while not state.is_over:
+                state.apply(choice(state.moves()))
+            spent += CLOCK() - start
+            choice, state = random.Random(seed).choice, game.start(4, seed)
+            while not state.is_over:
+                count += len(state.moves()) > 1
+                state.apply(choice(state.moves()))
+        return count / spent
+
+    for _ in range(10):  # compiles the rules that random play reaches
+        measure()
+    return measure
 
 
 def clones(game: rulelang.Game) -> Rate:
@@ -126,16 +136,19 @@ def with_deeper_decks(name: str, kinds: tuple[str, ...], folder: Path) -> rulela
     return rulelang.load(str(folder / "deep.rules"))
 
 
-def process(*arguments: str) -> Any:
-    child = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0, arguments
-    return usage
+def peak_megabytes(*arguments: str) -> float:
+    """Asked of a small process in between, since a child's peak starts at its parent's size."""
+    asking = "import resource as r, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True); "
+    asking += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+    peak = int(subprocess.check_output([sys.executable, "-c", asking, sys.executable, *arguments]))
+    return float(peak / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def runs(*arguments: str) -> Rate:
     def measure() -> float:
-        usage = process(*arguments)
+        child = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        assert status == 0, arguments
         return float(1 / (usage.ru_utime + usage.ru_stime))
 
     return measure
@@ -183,7 +196,7 @@ def native_limit() -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=15)
     parser.add_argument("--only", default="", help="just the rows with this in their name")
     options, missed = parser.parse_args(), 0
     print(f"{'Work':22}{'ours':>12}{'peer':>12}  {'':12}{'ratio':>7}{'must':>7}{'aim':>7}")
@@ -202,7 +215,7 @@ def main() -> int:
             )
     if not options.only:
         simulate = "-m", "rulelang", "simulate", "outer_rim", "--games", "4", "--jobs", "1", "--players", "4"
-        megabytes = process(*simulate).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        megabytes = peak_megabytes(*simulate)
         missed += megabytes > 150
         print(f"Peak memory simulating Outer Rim: {megabytes:.0f} MB (must 150, aim 80)")
         for name in ("wastelands", "outer_rim"):

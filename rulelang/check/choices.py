@@ -137,7 +137,7 @@ class Choices(Statements):
                     source.least,
                     source.most,
                 )
-                template = "pick_set(s, None, 0, 0, {0}, {1}, {2}, {3}, {4}, {5}, {6}, {7}, {8}, {9})"
+                template = "pick_set(s, {0}, {1}, {2}, {3}, {4}, {5}, {6}, {7}, {8}, {9})"
                 body.append(
                     ir.Assign(
                         span, answer, ir.Prim(ty.ANY, template, (*common, *spec, ir.const(optional)), True, pauses=True)

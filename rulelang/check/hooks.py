@@ -83,6 +83,8 @@ def check_hook(c: Context, node: t.Hook | t.Routine, home: Home) -> Hook:
         if routine:
             assert isinstance(node, t.Trigger | t.Cannot | t.Modify)
             matches += patterns.pattern(e, node.event, routine, ir.local(args), bound)
+            if node.event.pattern and isinstance(first := node.event.pattern[0], t.TypedSlot):
+                hook.first_kind = c.kind(first.kind)
             if home.kind and not home.outer:
                 named = (
                     at
@@ -244,7 +246,7 @@ def _triggered(
                 given = ir.prim(f"({{0}} + {{1}}[{len(changed)}:])", ir.pack(changed), given)
             call = ir.Prim(
                 result.type,
-                "replace(s, None, 0, 0, {0}, {1}, {2})",
+                "replace(s, None, 0, {0}, {1}, {2})",
                 (ir.const(hook.point), given, ir.local(third)),
                 True,
             )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
+from operator import attrgetter
 from typing import Any
 
 from rulelang import limits
@@ -16,14 +17,17 @@ from rulelang.model.program import Program
 from rulelang.model.table import Die, Thing, Zone
 
 RANDOM = "random"
+_HASHER, _number, _id = blake2b(digest_size=12), int.from_bytes, attrgetter("id")
 
 
 def _hash(s: Machine, source: str, use: int) -> int:
-    return int.from_bytes(blake2b(b"%b%d %b" % (s.key, use, source.encode()), digest_size=12).digest())
+    hasher = _HASHER.copy()
+    hasher.update(b"%b%d %b" % (s.key, use, source.encode()))
+    return _number(hasher.digest())
 
 
 def checked_seed(seed: int) -> int:
-    if type(seed) is not int or abs(seed) >= 2**128:
+    if type(seed) is not int or seed.bit_length() > 128:
         raise UsageError("a seed is a whole number of at most 38 digits")
     return seed
 
@@ -69,7 +73,8 @@ def roll(s: Machine, die: Die, count: int) -> tuple[Any, ...]:
         s.v[die.slot] = first + count
         s.fuel -= 10 * count
     faces = tuple([_one_of(s, die.name, use, die.faces) for use in range(first, first + count)])
-    log(s, "roll", EVERY_SEAT, die, faces)
+    if s.events is not None:
+        log(s, "roll", EVERY_SEAT, die, faces)
     return faces
 
 
@@ -87,23 +92,32 @@ def shuffled(s: Machine, zone: Zone) -> tuple[Thing, ...]:
     use = s.v[zone.slot + 1]
     s.v[zone.slot + 1] = use + 1
     factor = _hash(s, zone.name, use) | 1
-    order = sorted(s.v[zone.slot], key=lambda piece: piece.salt * factor >> 66 & 0x3FFFFFFF)
+    keys = {}
+    for piece in s.v[zone.slot]:
+        keys[piece] = piece.salt * factor >> 66 & 0x3FFFFFFF
+    order = sorted(keys, key=keys.__getitem__)
     if s.supplied and (wanted := s.supplied.get(zone.name, {}).get(use)):
         order = _preferring(order, wanted)
     elif zone.has_copies:
-        order = _preferring(order, [piece.name for piece in order])
+        copies = _by_name(order)
+        order = [copies[piece.name].pop() for piece in order]
     if s.events is not None:
         log(s, "chance", NO_SEAT, zone.name, use, tuple(piece.name for piece in order))
         log(s, "order", NO_SEAT, zone, use, tuple(order))
     return tuple(order)
 
 
-def _preferring(order: list[Thing], names: Sequence[str]) -> list[Thing]:
-    """The named pieces first, skipping names that are absent; the rest as they were. Copies go in their own order, so
-    that an order told by names always means the same pieces."""
+def _by_name(pieces: list[Thing]) -> dict[str, list[Thing]]:
+    """Copies are popped in their own order, so that an order told by names always means the same pieces."""
     by_name: dict[str, list[Thing]] = {}
-    for piece in sorted(order, key=lambda piece: -piece.id):
+    for piece in sorted(pieces, key=_id, reverse=True):
         by_name.setdefault(piece.name, []).append(piece)
+    return by_name
+
+
+def _preferring(order: list[Thing], names: Sequence[str]) -> list[Thing]:
+    """The named pieces first, skipping names that are absent; the rest as they were."""
+    by_name = _by_name(order)
     first = [by_name[name].pop() for name in names if by_name.get(name)]
     taken = set(first)
     return first + [piece for piece in order if piece not in taken]

@@ -8,8 +8,8 @@ from typing import Any
 from rulelang import limits
 from rulelang.engine import events
 from rulelang.engine.chance import pick_random
-from rulelang.engine.machine import PAUSE, PICK_SET, Machine, charge
-from rulelang.engine.options import MANY_NUMBERS, narrowed, signature, tidy
+from rulelang.engine.machine import PAUSE, PICK_SET, Frame, Machine, charge
+from rulelang.engine.options import MANY_NUMBERS, alike, narrowed, signature, tidy
 from rulelang.model.operations import Fault, minus
 from rulelang.model.program import Picking, Site
 from rulelang.model.slots import ASKABLE, EVERYONE, PLAYERS
@@ -18,12 +18,11 @@ from rulelang.model.verbs import DECLINE, DONE, Move, Verb
 
 Values = tuple[Any, ...]
 CHOOSE, PICK = Verb("choose", "choose", single=True), Verb("pick", "pick", single=True)
-_pick = PICK.__getitem__
 
 
 def offer(s: Machine, moves: Sequence[Move], player: Thing, site: Site, prompt: Any, card: Thing | None) -> Any:
     """Pauses for the player's move; or gives the rules' own answer, or None if there is no option."""
-    if s.odd or len(set(moves)) != len(moves):
+    if s.odd or len({*moves}) != len(moves):
         moves = tidy(s, player, moves, s.odd)
         s.odd = False
     return present(s, moves, player, site, prompt, card)
@@ -72,7 +71,10 @@ def note_odd(s: Machine, values: Sequence[Any], player: Thing) -> None:
 def choices(s: Machine, player: Thing, items: Values, optional: bool, verb: Verb = CHOOSE) -> list[Move]:
     if items and type(items[0]) is bool:  # as keys, true and false are 1 and 0
         verb = Verb(verb.text, verb.role, single=True)
-    moves = [verb[item] for item in items if item is not None]
+    moves = []
+    for item in items:
+        if item is not None:
+            moves.append(verb[item])
     note_odd(s, items, player)
     if optional and moves:
         moves.append(DECLINE)
@@ -131,11 +133,18 @@ def _completable(
 
 
 def pick_set(
-    s: Machine, r: Any, _: int, position: int, player: Thing, site: Site, prompt: Any, card: Thing | None,
+    s: Machine, player: Thing, site: Site, prompt: Any, card: Thing | None,
     picking: Picking, args: Values, rest: Values, least: int, most: int, optional: bool,
-    plain: bool = False, chosen: Values = (), all_will_do: bool = False,
 ) -> Any:  # fmt: skip
-    """Gives the set, or None if it was declined or none is legal. Position 0 asks, and 1 has the answer."""
+    """Gives the set, or None if it was declined or none is legal."""
+    task = (player, site, prompt, card, picking, args, least, most, optional)
+    return go_on_picking(s, None, (PICK_SET, 0, task, rest, False, (), False), 0)
+
+
+def go_on_picking(s: Machine, r: Any, frame: Frame, position: int) -> Any:
+    """Position 0 asks, and 1 has the answer."""
+    _, _, task, rest, plain, chosen, all_will_do = frame
+    player, site, prompt, card, picking, args, least, most, optional = task
     test = picking.test and s.fns[picking.test.index]
     while True:
         trace, s.trace = s.trace, 0
@@ -149,10 +158,13 @@ def pick_set(
             s.trace = trace
             return chosen if r is not None and r._verb.role == "done" else None
         count = len(chosen)
-        if count >= most:
+        if count >= most or not rest:
             moves = []
         elif plain:  # alike if their texts are
-            moves = [*dict.fromkeys(map(_pick, rest))]
+            distinct: dict[Move, None] = {}
+            for item in rest:
+                distinct[PICK[item]] = None
+            moves = [*distinct]
         else:
             moves = choices(s, player, _one_of_each(s, player, rest), False, PICK)
         if not all_will_do:
@@ -168,10 +180,7 @@ def pick_set(
             moves.append(DECLINE)
         r, position = (present if plain else offer)(s, moves, player, site, prompt, card), 1
         if r is PAUSE:
-            s.stack.insert(s.base, (
-                PICK_SET, 1, player, site, prompt, card, picking, args, rest, least, most, optional,
-                plain, chosen, all_will_do,
-            ))  # fmt: skip
+            s.stack.insert(s.base, (PICK_SET, 1, task, rest, plain, chosen, all_will_do))
             return r
 
 
@@ -185,7 +194,7 @@ def _are_plain(s: Machine, player: Thing, items: Values) -> bool:
             if not v[item.known] & bit or v[item.side] is not item.face:
                 return False
             first = firsts.setdefault(item.face, item)
-            if first is not item and signature(s, first, bit) != signature(s, item, bit):
+            if first is not item and not alike(s, first, item, bit):
                 return False
     except AttributeError:  # not a piece
         return False
@@ -203,4 +212,4 @@ def launch(s: Machine, move: Move, player: Thing) -> Any:
     """Runs the action of a move."""
     assert move._verb.action and move._verb.action.launch
     index = move._verb.action.launch.index
-    return s.fns[index](s, None, index, 0, move._args, player, move._entry)
+    return s.fns[index](s, None, None, 0, move._args, player, move._entry)

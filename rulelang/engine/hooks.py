@@ -95,7 +95,7 @@ def _start(s: Machine, entry: Entry, args: Args, third: object) -> Any:
     if s.events is not None:
         _tell(s, entry)
     index = entry.hook.body.index  # type: ignore[union-attr]
-    return s.fns[index](s, None, index, 0, entry, args, third)
+    return s.fns[index](s, None, None, 0, entry, args, third)
 
 
 def _tell(s: Machine, entry: Entry) -> None:
@@ -108,9 +108,11 @@ def modified(s: Machine, point: Point, args: Args, value: Any) -> Any:
     entries = v[point.slot]
     if point.owners and (point.only is None or args[point.only] in point.owners):
         entries += _own(v, point, args)
-        if point.has_stages:
+        if point.has_stages and len(entries) > 1:
             entries = sorted(entries, key=_stage)
     for entry in entries:
+        if entry.hook.takes and args[0] not in entry.hook.takes:
+            continue
         for guard in entry.guards:
             if not fns[guard](s, entry.this):
                 break
@@ -168,13 +170,18 @@ def _begin(s: Machine, entry: Entry, args: Args, result: Any) -> Any:
     return _start(s, entry, args, result)
 
 
-def fire(s: Machine, r: Any, _: int, position: int, point: Point, args: Args, result: Any, todo: Entries = ()) -> Any:
+def fire(s: Machine, r: Any, position: int, point: Point, args: Args, result: Any, todo: Entries = ()) -> Any:
     """Runs `before` or `after` hooks, and gives the result as they leave it. `todo` starts with the hook in hand."""
     if position == 0:
         s.result = result
         if s.seek or not (todo := any_applies(s, point, args)):
             return result
-        todo, position = (todo, 2) if len(todo) == 1 else (gather(s, point, args), 1)
+        if len(todo) > 1:
+            todo, position = gather(s, point, args), 1
+        elif s.program.settle and (todo[0].this or todo[0].player):
+            position = 2
+        else:  # one hook, with nothing to do before or after it: it need not be waited for
+            return _start(s, todo[0], args, result)
     settle = s.program.settle
     while True:
         if position == 1:  # find the next hook, and ask which goes first if its player has several
@@ -188,7 +195,7 @@ def fire(s: Machine, r: Any, _: int, position: int, point: Point, args: Args, re
             if r is not None and (at := r._verb.code):
                 todo = (todo[at], *todo[:at], *todo[at + 1 :])
             if settle and scopes.find(s.v, todo[0]):  # it has set itself off, and may never come to its end
-                r, position = s.fns[settle.index](s, None, settle.index, 0), 4
+                r, position = s.fns[settle.index](s, None, None, 0), 4
             else:
                 r, position = _begin(s, todo[0], args, result), 3
         elif position == 4:
@@ -202,7 +209,7 @@ def fire(s: Machine, r: Any, _: int, position: int, point: Point, args: Args, re
             if settle and (done.this or done.player):
                 scopes.release(s.v)
             if settle and not s.calm and (done.this or done.player):
-                r = s.fns[settle.index](s, None, settle.index, 0)
+                r = s.fns[settle.index](s, None, None, 0)
             elif not todo:
                 return result
         if r is PAUSE:
@@ -222,7 +229,7 @@ def _is_changed_for_the_worse(s: Machine, point: Point, args: Args) -> bool:
     return "cannot" in routine.points and bool(forbidding(s, routine.points["cannot"], args))  # the rest is paid
 
 
-def replace(s: Machine, r: Any, _: int, position: int, point: Point, args: Args, todo: Entries | None) -> Any:
+def replace(s: Machine, r: Any, position: int, point: Point, args: Args, todo: Entries | None) -> Any:
     """Runs the first replacement that applies, or the rule's own body. Leaves in `s.ran` the arguments that the body
     ran with, or None."""
     v = s.v
@@ -239,7 +246,7 @@ def replace(s: Machine, r: Any, _: int, position: int, point: Point, args: Args,
             r, position = _start(s, todo[0], args, todo[1:]), 1
         else:
             index = point.routine.core.index  # type: ignore[union-attr]
-            r, position = s.fns[index](s, None, index, 0, *args), 2
+            r, position = s.fns[index](s, None, None, 0, *args), 2
         if r is PAUSE:
             s.stack.insert(s.base, (REPLACE, position, point, args, ()))
             return r
@@ -255,7 +262,7 @@ def note_ran(s: Machine, args: Args | None) -> None:
 
 
 def whenever(
-    s: Machine, r: Any, _: int, position: int, point: Point, fired: Entries = (), idle: Entries = (), before: Any = None
+    s: Machine, r: Any, position: int, point: Point, fired: Entries = (), idle: Entries = (), before: Any = None
 ) -> Any:
     """Runs each `whenever` that holds, until none does or those that do change nothing."""
     v = s.v
@@ -293,9 +300,7 @@ def affords(s: Machine, costs: Sequence[tuple[Routine, Args]]) -> bool:
             entry = routine.entry
             assert entry
             try:
-                paying = (
-                    s.fns[entry.index](trial, *((None, entry.index, 0) if entry.framed else ()), *args) is not PAUSE
-                )
+                paying = s.fns[entry.index](trial, *((None, None, 0) if entry.framed else ()), *args) is not PAUSE
             except GameOver:
                 paying = False
     return True

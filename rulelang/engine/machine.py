@@ -1,9 +1,9 @@
 """A game in progress as plain data, and the loop that drives it from one decision to the next.
 
-A function that can reach a decision is called as `f(s, r, index, position, *locals)`. To pause, it puts the frame
+A function that can reach a decision is started as `f(s, None, None, 0, *args)`. To pause, it puts the frame
 `(index, position, *locals)` on the stack at `s.base` and returns PAUSE, and so does each caller. The loop resumes the
-innermost frame with the move as `r`, and hands each result on to the frame below. `end` and very deep calls pause in
-the same way, with a signal for the loop.
+innermost frame as `f(s, r, frame, position)` with the move as `r`, and hands each result on to the frame below. `end`
+and very deep calls pause in the same way, with a signal for the loop.
 """
 
 from __future__ import annotations
@@ -43,6 +43,9 @@ class Build(Protocol):
 
 class GameOver(Exception):
     pass
+
+
+STOPS = (GameOver, *FAULTS)
 
 
 class Machine:
@@ -118,13 +121,18 @@ class Machine:
 
     def run(self, r: object) -> None:
         """Goes on to the next decision."""
-        stack = self.stack
         self.fuel = limits.STEPS
+        self._go_on(r)
+
+    def _go_on(self, r: object) -> None:
+        stack = self.stack
         try:
+            if self.signal is not None:
+                self._obey()
             while stack:
                 frame = stack.pop()
                 self.base = len(stack)
-                r = self.fns[frame[0]](self, r, *frame)
+                r = self.fns[frame[0]](self, r, frame, frame[1])
                 if r is PAUSE:
                     if self.signal is None:
                         return
@@ -133,11 +141,13 @@ class Machine:
                 self.stop(finished=True)
             else:
                 self.actor, self.offered = None, ()
-        except GameOver:
-            self.stop(finished=True)
-        except FAULTS as error:
-            problem = explain(self, error)
-            self.stop(finished=False)
+        except STOPS as error:
+            self._stop_for(error)
+
+    def _stop_for(self, error: BaseException) -> None:
+        problem = None if isinstance(error, GameOver) else explain(self, error)
+        self.stop(finished=not problem)
+        if problem:
             raise problem from None
 
     def _obey(self) -> None:

@@ -34,6 +34,18 @@ def signature(s: Machine, piece: Any, bit: int, depth: int = 0) -> Any:
     return tuple(parts)
 
 
+def alike(s: Machine, a: Any, b: Any, bit: int) -> bool:
+    """Whether two values have one signature."""
+    if not getattr(a, "has_twins", False) or a.zones or a.face is not getattr(b, "face", None):
+        return bool(signature(s, a, bit) == signature(s, b, bit))
+    v = s.v
+    for slot in s.program.used_slots:
+        if v[slot]:
+            return bool(signature(s, a, bit) == signature(s, b, bit))
+    known = v[a.known] & v[b.known] & bit
+    return a is b or (known > 0 and v[a.side] is v[b.side] and v[a.at : a.end] == v[b.at : b.end])
+
+
 def label(s: Machine, value: Any, bit: int) -> str:
     if not isinstance(value, Thing):
         return spell(value, lambda thing: label(s, thing, bit))
@@ -87,7 +99,12 @@ def tidy(s: Machine, player: Thing, moves: Sequence[Move], relabel: bool) -> lis
     if not relabel:  # mostly, moves with one text are one option, and that is all
         for move in moves:
             first = distinct.setdefault(move, move)
-            if first is not move and _meaning(s, first, bit) != _meaning(s, move, bit):
+            if first is move:
+                continue
+            if move._verb.single and first._verb is move._verb:
+                if not alike(s, first._args[0], move._args[0], bit):
+                    break
+            elif _meaning(s, first, bit) != _meaning(s, move, bit):
                 break
         else:
             return [*distinct]

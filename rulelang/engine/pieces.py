@@ -16,6 +16,7 @@ from rulelang.model.program import Ability, Entry
 from rulelang.model.table import Face, Thing, Zone
 from rulelang.model.types import TABLE
 
+_FEW = 10
 _is_watched = attrgetter("is_watched")
 
 
@@ -72,12 +73,16 @@ def _enter(s: Machine, pieces: tuple[Thing, ...], origin: Zone, zone: Zone) -> N
         for piece in pieces:
             on_top = EVERY_SEAT if zone.shows_top and v[zone.slot][0] is piece else 0
             log(s, "move", EVERY_SEAT, Seen(piece, v[piece.side], v[piece.known] | mask | on_top), origin, zone)
-    if s.calm and (origin.is_watched or zone.is_watched or any(map(_is_watched, pieces))):
+    if s.calm and (
+        origin.is_watched
+        or zone.is_watched
+        or (pieces[0].is_watched if len(pieces) == 1 else any(map(_is_watched, pieces)))
+    ):
         s.calm = False
     hides = mask != EVERY_SEAT
     if origin.awakens or zone.awakens or zone.passes_secrets or not player:
         for piece in pieces:
-            before, owner = piece.hooks and working(v, piece), v[piece.owner]
+            before, owner = working(v, piece) if piece.hooks and origin.awakens else (), v[piece.owner]
             v[piece.at] = zone
             if hides and v[piece.known] == EVERY_SEAT:
                 v[piece.pool] = player or zone
@@ -87,15 +92,15 @@ def _enter(s: Machine, pieces: tuple[Thing, ...], origin: Zone, zone: Zone) -> N
                 v[piece.owner] = player
                 if piece.zones:
                     _show_to_owner(v, piece)
-            if piece.hooks and (after := working(v, piece)) != before:
-                reindex(v, before or (), after)
+            if piece.hooks and (after := working(v, piece) if zone.awakens else ()) != before:
+                reindex(v, before, after)
     else:
         for piece in pieces:
             if hides and v[piece.known] == EVERY_SEAT:
                 v[piece.pool] = player
-            v[piece.at] = zone
-            v[piece.known] = mask or v[piece.known]
-            v[piece.owner] = player
+            v[piece.at], v[piece.owner] = zone, player
+            if mask:
+                v[piece.known] = mask
     if origin.shows_top:
         show_top(v, origin)
     if zone.shows_top:
@@ -133,6 +138,8 @@ def move_all(s: Machine, pieces: tuple[Thing, ...], zone: Zone, top: bool) -> No
     if not top and origin is not zone and zone.accepts.issuperset(pieces):
         if held[:count] == pieces:
             rest = held[count:]
+        elif len(held) <= _FEW:
+            rest = tuple([piece for piece in held if piece not in pieces])
         else:
             s.fuel -= len(held)
             rest = tuple(filterfalse(set(pieces).__contains__, held))

@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from rulelang import limits
 from rulelang.engine import events
-from rulelang.engine.faults import FAULTS
-from rulelang.engine.machine import PAUSE, GameOver, Machine
+from rulelang.engine.machine import PAUSE, STOPS, Machine
 from rulelang.engine.pieces import reindex, working
 from rulelang.model import slots
 from rulelang.model.operations import Phrase
@@ -158,8 +157,8 @@ def ask_again(s: Machine) -> bool:
     frame, actor = s.stack.pop(), s.actor
     s.fuel, s.nest, s.base = limits.STEPS, 0, len(s.stack)
     try:
-        paused = s.fns[frame[0]](s, None, frame[0], frame[1] - 1, *frame[2:]) is PAUSE
-    except (*FAULTS, GameOver):
+        paused = s.fns[frame[0]](s, None, frame, frame[1] - 1) is PAUSE
+    except STOPS:
         return False
     return paused and not s.signal and s.actor == actor and [again[:2] for again in s.stack[s.base :]] == [frame[:2]]
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from rulelang import limits
 from rulelang.diagnostics import Diagnostic, IllegalMove, UsageError, suggest
 from rulelang.engine import chance, events, narration, refusals, resampling, views
-from rulelang.engine.machine import Machine
+from rulelang.engine.machine import PAUSE, STOPS, Machine
 from rulelang.engine.options import NARROW, narrowed
 from rulelang.model import slots
 from rulelang.model.verbs import Move
@@ -56,8 +56,17 @@ class State(Machine):
             self._apply_told(chosen)
         elif chosen._verb is NARROW:
             self.offered = tuple(narrowed(chosen._args))
-        else:
-            self.run(chosen)
+        else:  # `run`, with its first turn written out, since most moves need no other
+            stack = self.stack
+            frame = stack.pop()
+            self.base, self.fuel = len(stack), limits.STEPS
+            try:
+                result = self.fns[frame[0]](self, chosen, frame, frame[1])
+            except STOPS as error:
+                self._stop_for(error)
+            else:
+                if result is not PAUSE or self.signal is not None:
+                    self._go_on(result)
         if self.decisions >= self.max_decisions and not self.is_over:
             self.stop(finished=False)
 

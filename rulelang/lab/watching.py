@@ -9,6 +9,7 @@ from typing import Any
 from rulelang.diagnostics import RulelangError
 from rulelang.engine import Game, State
 from rulelang.engine.events import Decision, Event, Seen
+from rulelang.engine.machine import Frame
 from rulelang.lab.cards import Behaviour, Behaviours, cards_of, restricts
 from rulelang.model import slots
 from rulelang.model.program import Entry, Routine
@@ -132,14 +133,15 @@ class Watcher(list[Event]):
             self.use(piece)
             return functions[index](s, piece, *args)
 
-        def rule(s: State, r: object, at: int, position: int, first: Entry | Thing, *rest: object) -> Any:
+        def rule(s: State, r: object, frame: Frame, position: int, *args: object) -> Any:
+            first = frame[2] if position else args[0]
             piece, outer = first.this if isinstance(first, Entry) else first, self._source
             if s is not self._state or not isinstance(piece, Thing):
-                return functions[index](s, r, at, position, first, *rest)
+                return functions[index](s, r, frame, position, *args)
             if not position:
                 self.use(piece)
             self._credit("card", piece.name)
-            result = functions[index](s, r, at, position, first, *rest)
+            result = functions[index](s, r, frame, position, *args)
             self._credit(*outer)
             return result
 

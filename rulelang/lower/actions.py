@@ -113,7 +113,7 @@ def _action(program: Program, action: Routine) -> Verb:
     ]
     body: list[ir.Stmt]
     if verb.single and not subset:
-        body = [ir.Assign(span, items, sources[0]), *filtered(span, items, singles[0], levels[1])]
+        body = [ir.Assign(span, items, sources[0]), *filtered(span, items, sources[0], singles[0], levels[1])]
         body.append(
             ir.note(span, "{0}.extend(map({1}, {2}))", ir.local(moves), ir.const(verb.__getitem__), ir.local(items))
         )
@@ -134,6 +134,7 @@ def _action(program: Program, action: Routine) -> Verb:
         everything = [ir.For(span, param, source, everything)]
     action.listing = program.new_proc("", span, [me, entry, moves])
     action.listing.body = [*prologue(action, body), *body]
+    action.listing.lists = True
     action.options = program.new_proc("", span, [me, entry])
     action.options.body = [
         *prologue(action, everything),
@@ -149,7 +150,7 @@ def _action(program: Program, action: Routine) -> Verb:
     if subset:
         chosen, card = action.params[-1], ir.prim("({0} and {0}.this)", ir.local(entry))
         prompt = ir.const(f"{verb.text}: pick the {chosen.name.replace('_', ' ')}")
-        template = "pick_set(s, None, 0, 0, {0}, {1}, {2}, {3}, {4}, {5}, {6}, {7}, {8}, False)"
+        template = "pick_set(s, {0}, {1}, {2}, {3}, {4}, {5}, {6}, {7}, {8}, False)"
         picked = ir.Prim(
             chosen.type, template, (ir.local(me), ir.const(Site(span, True)), prompt, card, *spec), True, pauses=True
         )
@@ -206,10 +207,12 @@ def _offer(program: Program, offer: Offer, verbs: dict[Routine, Verb]) -> list[i
     )
     template = ("present" if unique else "offer") + "(s, {0}, {1}, {2}, {3}, {4})"
     args = ir.local(moves), who, ir.const(offer.site), prompt, offer.card
-    ask = ir.Ask(span, answer, listing, ir.Prim(ty.ANY, template, args, True, pauses=True))
+    given_actions = [hook.action for point in points for hook in point.hooks if hook.action]
+    numeric = any(param.type is ty.NUMBER for action in (*fixed, *given_actions) for param in action.params)
+    ask = ir.Ask(span, answer, listing, ir.Prim(ty.ANY, template, args, True, pauses=True), numeric)
 
     direct = [a for a in fixed if not _wrapping_group(a) and not any(isinstance(s, Subset) for s in a.sources)][:12]
-    others = [*(a for a in fixed if a not in direct), *(h.action for p in points for h in p.hooks if h.action)]
+    others = [*(a for a in fixed if a not in direct), *given_actions]
     perform: list[ir.Stmt] = []
     if others:
         calls = [action.launch for action in others if action.launch]

@@ -25,6 +25,8 @@ Inside = tuple[tuple[ir.Proc, Span], ...]
 
 _INLINED = 120
 """The most nodes in a function that is written out where it is used."""
+_INLINED_LISTING = 800
+"""And in a listing, which shares what it works out with the others of its decision."""
 _NEVER = 10**6
 
 
@@ -102,7 +104,7 @@ class Target:
         )
 
     def inlines(self, proc: ir.Proc) -> bool:
-        return not self.told and self._size(proc, 0) <= _INLINED
+        return not self.told and self._size(proc, 0) <= (_INLINED_LISTING if proc.lists else _INLINED)
 
     def _size(self, proc: ir.Proc, depth: int) -> int:
         """Of a function that runs straight to its end, with the functions that would be written out in it."""
@@ -112,7 +114,7 @@ class Target:
             apart = apart or bool(proc.card and not self.is_trifle(proc))
             nodes = [] if apart or depth > 20 else list(ir.walk(proc.body))
             jumps = [node for node in nodes if isinstance(node, ir.Return | ir.Label) and node is not proc.body[-1]]
-            if nodes and not jumps and len(nodes) <= _INLINED:
+            if nodes and not jumps and len(nodes) <= _INLINED_LISTING:
                 direct = [c for n in nodes if not isinstance(n, ir.Prim) for c in callees(self.program, n) if c]
                 inner = [self._size(callee, depth + 1) for callee in direct]
                 self.sizes[proc] = len(nodes) + sum(size for size in inner if size <= _INLINED)
@@ -126,7 +128,7 @@ class Emitter:
         self.origins: list[tuple[Span, Inside]] = []
         self.span = proc.span
         self.inside: Inside = ()
-        self.indent = 1
+        self.indent, self.loops = 1, 0
         self.sure: frozenset[str] = frozenset()
         """The kept results that have been worked out on every way to this line."""
         self.names: dict[ir.Var, str] = {}
@@ -140,9 +142,10 @@ class Emitter:
     def under(self, head: str) -> Iterator[None]:
         self.line(head)
         self.indent += 1
-        count, sure = len(self.lines), self.sure
+        count, sure, loops = len(self.lines), self.sure, self.loops
+        self.loops += head.startswith(("for ", "while "))
         yield
-        self.sure = sure
+        self.sure, self.loops = sure, loops
         if len(self.lines) == count:
             self.line("pass")
         self.indent -= 1

@@ -5,20 +5,21 @@ from __future__ import annotations
 import functools
 import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 from attrs import Factory, define, evolve
 
 from rulelang.lower.analysis import callees, has_effect, is_short
 from rulelang.lower.emitter import Emitter, Target
-from rulelang.lower.shortcuts import Shortcuts
+from rulelang.lower.shortcuts import SPREAD, Shortcuts
 from rulelang.model import ir, slots
 from rulelang.model import types as ty
 from rulelang.model.program import Point
 from rulelang.model.table import Zone
 
-_DEEPEST_INLINE = 10
+_MOST_LOOPS, _MOST_INDENT = 5, 35
+"""How deep in a function another may be written out, well inside the limits of Python."""
 _FEW = 50
 
 
@@ -31,6 +32,8 @@ class _Reading:
     steady: set[str]
     """The names whose values are the same all through it."""
     repeats: bool
+    only: Container[ir.Expr]
+    """If any, the calls that are worth keeping."""
     known: dict[object, str] = Factory(dict)
 
 
@@ -106,7 +109,7 @@ class ExpressionWriter(Emitter, ABC):
     @contextmanager
     def provided(self, condition: ir.Expr) -> Iterator[None]:
         """An `if` with no `else`: one for each side of an `and`."""
-        if isinstance(condition, ir.Logic) and condition.word == "and" and self.indent < 30:
+        if isinstance(condition, ir.Logic) and condition.word == "and" and self.indent < _MOST_INDENT:
             with self.provided(condition.left), self.provided(condition.right):
                 yield
         else:
@@ -165,6 +168,8 @@ class ExpressionWriter(Emitter, ABC):
         first = node.args[0] if node.args else None
         if node.template == "({0} and {0}.this)" and first is ir.NULL:
             return "None"
+        if node.template == "{1}[:{0} if {0} > 0 else 0]" and isinstance(first, ir.Const):
+            return f"{self.value(node.args[1])}[:{max(first.value, 0)}]"
         if node.template == "v[{0}.slot]" and isinstance(first, ir.Const) and isinstance(first.value, Point):
             return f"v[{first.value.slot}]"
         codes = self.values(node.args)
@@ -173,6 +178,10 @@ class ExpressionWriter(Emitter, ABC):
             return f"(({used}.count(({codes[0]}, {codes[1]})) if {used} else 0) < {codes[2]})"
         if node.effect and self.shortcuts and (short := self.shortcuts.write(self, node, codes)):
             return short
+        if node.template == SPREAD and len(counts := {len(proc.params) for proc in node.calls}) == 1:
+            index, args = map(self.atom, codes)
+            given = "".join(f", {args}[{at}]" for at in range(*counts))
+            return self._finish(node, f"s.fns[{index}](s, None, None, 0{given})")
         repeats = _repeats(node.template, len(codes))
         codes = [self.atom(code) if again else code for code, again in zip(codes, repeats, strict=True)]
         return self._finish(node, node.template.format(*codes))
@@ -223,6 +232,9 @@ class ExpressionWriter(Emitter, ABC):
         return name
 
     def _cond(self, node: ir.Cond) -> str:
+        if (items := _tested_list(node.condition)) and not self.acts(node):
+            self.names[var := ir.Var("items")] = self.temporary(self.value(items))
+            node = _knowing(node, items, ir.Local(items.type, var))
         condition = self.truth(node.condition)
         if self.cuts(node.then, node.otherwise):
             name = self.register()
@@ -243,8 +255,8 @@ class ExpressionWriter(Emitter, ABC):
         if proc is self.proc.wraps and (result := self.absorb(proc)):
             return result
         codes = self.values(args)
-        if self.indent >= _DEEPEST_INLINE or not self.target.inlines(proc):
-            head = f"s, None, {proc.index}, 0" if proc.framed else "s"
+        if self.loops >= _MOST_LOOPS or self.indent >= _MOST_INDENT or not self.target.inlines(proc):
+            head = "s, None, None, 0" if proc.framed else "s"
             return self._finish(node, f"p{proc.index}({', '.join([head, *codes])})")
         changed = {each.var for each in ir.walk(proc.body) if isinstance(each, ir.Assign)}
         names = [
@@ -270,11 +282,11 @@ class ExpressionWriter(Emitter, ABC):
     # Code that only reads
 
     @contextmanager
-    def reading(self, fixed: bool = True, repeats: bool = False) -> Iterator[None]:
+    def reading(self, fixed: bool = True, repeats: bool = False, only: Container[ir.Expr] = ()) -> Iterator[None]:
         """Opens a stretch that changes neither the state nor, if `fixed`, any name from outside it."""
         outer = self.readings
         self.line("pass")
-        opened = _Reading(len(self.lines) - 1, set(self.names.values()), repeats)
+        opened = _Reading(len(self.lines) - 1, set(self.names.values()), repeats, only)
         self.readings = [*outer, opened] if fixed and not self.target.told else []
         yield
         self.readings = outer
@@ -290,7 +302,7 @@ class ExpressionWriter(Emitter, ABC):
         if not (node.type in (ty.FLAG, ty.NUMBER) or isinstance(node.type, ty.ListOf)) or self.acts(node):
             return ""
         reading = next((reading for reading in self.readings if self._steady(node, reading)), None)
-        if not reading or node in self.opened:
+        if not reading or node in self.opened or (reading.only and node not in reading.only):
             return ""
         key: object = node
         if isinstance(node, ir.Call) and all(isinstance(arg, ir.Local | ir.Const) for arg in node.args):
@@ -349,6 +361,8 @@ class ExpressionWriter(Emitter, ABC):
             name = self.temporary()
             self.names.update(dict.fromkeys([var, *(where.var for where in filters)], name))
             stack.enter_context(self.under(f"for {name} in {items}:"))
+            if reads_only and (twice := _called_twice(inner, var)):
+                stack.enter_context(self.reading(only=twice))
             for where in reversed(filters):
                 stack.enter_context(self.provided(where.body))
             yield
@@ -388,6 +402,32 @@ class ExpressionWriter(Emitter, ABC):
         if word == "sorted":
             return f"ordered({result}, {keys})"
         return f"(*{result},)" if start == "[]" and word != "keep" else result
+
+
+def _tested_list(condition: ir.Expr) -> ir.Expr | None:
+    """The zone in `if ZONE is empty then ... otherwise ...`."""
+    is_negation = isinstance(condition, ir.Prim) and condition.template == "(not {0})"
+    return next((part for part in ir.parts(condition) if isinstance(part, ir.Items)), None) if is_negation else None
+
+
+def _knowing(node: ir.Cond, items: ir.Expr, name: ir.Expr) -> ir.Cond:
+    """The same, reading the zone once, and taking its top without a second test."""
+
+    def simpler(part: ir.Expr) -> ir.Expr | None:
+        if isinstance(part, ir.Prim) and part.template == "({0}[0] if {0} else {1})":
+            return ir.prim("{0}[0]", name, type=part.type) if ir.same(part.args[0], items, {}) else None
+        return name if ir.same(part, items, {}) else None
+
+    return ir.Cond(node.type, ir.negation(name), node.then, ir.rewritten(node.otherwise, simpler))
+
+
+def _called_twice(nodes: Sequence[ir.Expr | ir.Stmt], var: ir.Var) -> set[ir.Expr]:
+    """The calls with a loop's item alone that are written more than once in the loop."""
+    calls: dict[object, list[ir.Expr]] = {}
+    for node in nodes:
+        if isinstance(node, ir.Call) and ir.same(node.args, [ir.Local(var.type, var)], {}):
+            calls.setdefault(node.routine, []).append(node)
+    return {call for alike in calls.values() if len(alike) > 1 for call in alike}
 
 
 def _first_reads(node: ir.Expr | ir.Stmt) -> list[ir.Get]:

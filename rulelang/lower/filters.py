@@ -35,8 +35,15 @@ def _either(sides: list[ir.Expr]) -> ir.Expr:
     return whole
 
 
-def filtered(span: Span, items: ir.Var, option: ir.Var, conditions: list[ir.Expr]) -> list[ir.Stmt]:
-    """Statements that leave in `items` those for which all the conditions hold."""
+def _says_none_can(side: ir.Expr, source: ir.Expr, option: ir.Var, condition: ir.Expr) -> bool:
+    """Whether it is `none of SOURCE where CONDITION`, as in "follow suit if you can"."""
+    if not isinstance(side, ir.Prim) or side.template != "(not {0})" or not isinstance(some := side.args[0], ir.Loop):
+        return False
+    return some.word == "any" and ir.same(some.source, source, {}) and ir.same(some.body, condition, {some.var: option})
+
+
+def filtered(span: Span, items: ir.Var, source: ir.Expr, option: ir.Var, conditions: list[ir.Expr]) -> list[ir.Stmt]:
+    """Statements that leave in `items`, which starts as `source`, those for which all the conditions hold."""
     body: list[ir.Stmt] = []
     have = ir.local(items)
 
@@ -56,8 +63,11 @@ def filtered(span: Span, items: ir.Var, option: ir.Var, conditions: list[ir.Expr
         before, after = sides[: varying[0]], sides[varying[-1] + 1 :]
         kept = ir.Var("kept", items.type)
         matters = [ir.prim("(len({0}) < len({1}))", ir.local(kept), have), ir.negation(_either(after))] if after else []
+        own = _either(sides[varying[0] : varying[-1] + 1])
+        if not body and len(after) == 1 and _says_none_can(after[0], source, option, own):
+            matters = [ir.local(kept)]
         narrow = [
-            ir.Assign(span, kept, keep(_either(sides[varying[0] : varying[-1] + 1]))),
+            ir.Assign(span, kept, keep(own)),
             ir.If(span, ir.conjunction(matters), [ir.Assign(span, items, ir.local(kept))]),
         ]
         body.append(ir.If(span, ir.conjunction([have, *([ir.negation(_either(before))] if before else [])]), narrow))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 from rulelang import limits
@@ -51,10 +52,16 @@ class Layout:
         live = {zone for thing in program.hooked for by_zone in thing.hooks.values() for zone in by_zone}
         for zone in program.all_zones:
             zone.awakens = zone.definition in live
+        possible = functools.cache(self._possible)
         for point in self.points:
+            for hook in point.hooks:
+                hook.takes = possible(hook.first_kind) if hook.first_kind else None
             point.has_stages = len({hook.stage for hook in point.hooks}) > 1
             if len(point.positions) == 1 and all(len(thing.faces) == 1 for thing in point.owners):
                 point.only = point.positions[0]
+
+    def _possible(self, kind: ty.Kind) -> frozenset[Thing]:
+        return frozenset(thing for thing in self.program.things if any(face.kind.is_a(kind) for face in thing.faces))
 
     def slot(self, *values: object) -> int:
         self.start += values

@@ -47,9 +47,13 @@ def namespace() -> dict[str, Any]:
     return found
 
 
+def _resuming(function: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda s, r, frame, position: function(s, r, position, *frame[2:])
+
+
 def natives() -> list[Callable[..., Any]]:
     """The engine's resumable functions, each at its index."""
     found: list[Callable[..., Any]] = [machine.exhausted] * FIRST_PROC
-    found[machine.FIRE], found[machine.REPLACE] = hooks.fire, hooks.replace
-    found[machine.WHENEVER], found[machine.PICK_SET] = hooks.whenever, decisions.pick_set
+    found[machine.FIRE], found[machine.REPLACE] = _resuming(hooks.fire), _resuming(hooks.replace)
+    found[machine.WHENEVER], found[machine.PICK_SET] = _resuming(hooks.whenever), decisions.go_on_picking
     return found

@@ -10,15 +10,37 @@ from rulelang.lower.watching import watch
 from rulelang.model import ir
 from rulelang.model import types as ty
 from rulelang.model.program import Program
-from rulelang.model.slots import CONTEXT, CURRENT, EVERYONE, ROUND, TURN
+from rulelang.model.slots import (
+    CONTEXT,
+    CURRENT,
+    EVERYONE,
+    EXTRA_TURNS,
+    IN_EXTRA_TURN,
+    LASTING,
+    PLAYERS,
+    ROUND,
+    SKIPPED_TURNS,
+    TURN,
+)
 from rulelang.model.table import Field, ZoneDef
+
+SPREAD = "s.fns[{0}](s, None, None, 0, *{1})"
+"""Starts one of several functions with a tuple of arguments."""
+_UPSETS = {
+    "eliminate": f"v[{EVERYONE}] is not v[{PLAYERS}]",
+    "extra_turn": f"v[{EXTRA_TURNS}] or v[{IN_EXTRA_TURN}]",
+    "skip_turn": f"v[{SKIPPED_TURNS}]",
+    "last": f"v[{LASTING}]",
+    "grant": f"v[{LASTING}]",
+}
+"""For each effect that can upset the plain round of turns, the test of whether it has."""
 
 
 class Shortcuts:
     def __init__(self, program: Program, effects: list[ir.Prim]) -> None:
         self.program = program
-        upsets = ("extra_turn(", "skip_turn(", "eliminate(", "last(", "grant(")
-        self.plain_turns = not any(effect.template.startswith(upsets) for effect in effects)
+        used = {effect.template.partition("(")[0] for effect in effects}
+        self.upsets = [*dict.fromkeys(test for name, test in _UPSETS.items() if name in used)]
         self.watched = watch(program, effects)
         self.is_plain = functools.cache(self._is_plain)
 
@@ -45,7 +67,7 @@ class Shortcuts:
         if node.template == "forget_uses(v, {0})" and isinstance(first := node.args[0], ir.Const):
             out.line(f"v[{first.value.used_slot}] = ()")
             return "None"
-        if node.template.startswith("next_turn(") and self.plain_turns:
+        if node.template.startswith("next_turn("):
             return self._next_turn(out, *map(out.atom, codes))
         if node.template == "push(v, {0}, {1})":
             what, args = codes
@@ -57,18 +79,24 @@ class Shortcuts:
                 return ""
             out.line(f"v[{CONTEXT}] = v[{CONTEXT}][2]")
             return "None"
-        if node.template.startswith("move(") and isinstance(zone := node.args[1], ir.GetZone):
-            top = node.args[2]
-            if isinstance(top, ir.Const) and not top.value and self.is_plain(zone.zone):
+        if node.template.startswith(("move(", "move_all(")) and isinstance(zone := node.args[1], ir.GetZone):
+            moved, _, top = node.args
+            whole = isinstance(moved, ir.Items) and isinstance(moved.zone, ir.GetZone) and moved.zone.zone
+            simple = node.template.startswith("move(") or (
+                whole and whole is not zone.zone and whole.holds.is_a(zone.zone.holds)
+            )
+            if simple and isinstance(top, ir.Const) and not top.value and self.is_plain(zone.zone):
                 if self.watched:
                     out.line("s.calm = False")
-                return self._move(out, zone.thing.type is ty.PLAYER, *map(out.atom, codes[:2]))
+                write = self._move_zone if whole else self._move
+                return write(out, zone.thing.type is ty.PLAYER, *map(out.atom, codes[:2]))
         return ""
 
-    @staticmethod
-    def _next_turn(out: Emitter, first: str, passed: str, once: str) -> str:
+    def _next_turn(self, out: Emitter, first: str, passed: str, once: str) -> str:
         seats, result = out.temporary(f"v[{EVERYONE}]"), out.temporary()
-        with out.under(f"if {passed} % len({seats}):"):
+        if self.upsets:
+            out.line(f"if {' or '.join(self.upsets)}: {result} = next_turn(s, {first}, {passed}, {once})")
+        with out.under(f"{'elif' if self.upsets else 'if'} {passed} % len({seats}):"):
             out.line(f"v[{CURRENT}] = {seats}[({first}.ordinal + {passed}) % len({seats})]")
             out.line(f"v[{TURN}] += 1; {result} = {passed} + 1")
         if once == "True":
@@ -84,6 +112,17 @@ class Shortcuts:
             slot = out.temporary(f"v[{piece}.at].slot")
             held = out.temporary(f"[*v[{slot}]]")
             out.line(f"{held}.remove({piece}); v[{slot}] = (*{held},); v[{zone}.slot] += ({piece},)")
-            out.line(f"v[{piece}.at] = {zone}; v[{piece}.known] = -1" + f"; v[{piece}.owner] = {zone}.player" * owned)
+            out.line(_placed(piece, zone, owned))
         out.line(f"else: move(s, {piece}, {zone}, False)")
         return "None"
+
+    @staticmethod
+    def _move_zone(out: Emitter, owned: bool, pieces: str, zone: str) -> str:
+        with out.under(f"if {pieces}:"):
+            out.line(f"v[v[{pieces}[0].at].slot] = (); v[{zone}.slot] += {pieces}")
+            out.line(f"for {(piece := out.temporary())} in {pieces}: {_placed(piece, zone, owned)}")
+        return "None"
+
+
+def _placed(piece: str, zone: str, owned: bool) -> str:
+    return f"v[{piece}.at] = {zone}; v[{piece}.known] = -1" + f"; v[{piece}.owner] = {zone}.player" * owned

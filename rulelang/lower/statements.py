@@ -9,16 +9,17 @@ from rulelang.diagnostics import Span
 from rulelang.engine.options import MANY_NUMBERS
 from rulelang.lower.emitter import Target
 from rulelang.lower.expressions import ExpressionWriter
-from rulelang.lower.peephole import shortened
+from rulelang.lower.peephole import shortened, with_few_names
 from rulelang.lower.shortcuts import Shortcuts
 from rulelang.model import ir, slots
 
 _DEEPEST = 24
 """Calls of recurring functions before Python's stack is emptied into frames."""
-_BUNCH = 4
+_BUNCH, _FEW_NAMES = 4, 6
 _UNTRACED = ("scenario", "display", "invariant", "works in")
 _HOOK_TITLES = ("before", "after", "instead", "cannot", "modify", "whenever")
 _LABEL = re.compile(r"@(\d+)@")
+_PADDING = re.compile(r"\$(\d+)\$")
 _USES_V = re.compile(r"\bv\b")
 
 
@@ -44,6 +45,8 @@ class FunctionWriter(ExpressionWriter):
         self.labels: dict[object, int] = {}
         self.places: dict[int, tuple[ir.Proc, Span]] = {}
         self.count = 0
+        self.width = 0
+        """How many registers its frames hold. All are as long as the longest, so that one line unpacks any."""
         self.breaks: list[str] = []
         self.waiting: list[int] | None = None
         """Inside an `if` whose branches pause only at their ends: the positions that go on after it."""
@@ -73,6 +76,8 @@ class FunctionWriter(ExpressionWriter):
         self._number_parts()
         self._head()
         self.lines, self.origins = shortened(self.lines, self.origins)
+        if self.temporaries > _FEW_NAMES:
+            self.lines = with_few_names(self.lines)
 
     def _number_parts(self) -> None:
         """In the order written, and in bunches, so that a position is found without trying each."""
@@ -90,11 +95,15 @@ class FunctionWriter(ExpressionWriter):
 
     def _head(self) -> None:
         proc, given = self.proc, len(self.proc.params)
-        params = [f"x{at}" for at in range(given)]
+        resumes = self.cut and proc.framed
+        params = [f"x{at}=None" if resumes else f"x{at}" for at in range(given)]
         more = [f"x{at}=None" for at in range(given, self.most_registers)] if self.cut else []
-        head = [f"def p{proc.index}({', '.join(['s', *(['r', '_', 'pc'] if proc.framed else []), *params, *more])}):"]
+        head = [f"def p{proc.index}({', '.join(['s', *(['r', 'f', 'pc'] if proc.framed else []), *params, *more])}):"]
         if self.cut and not proc.framed:
             head.append(" pc = 0")
+        elif self.width:
+            head.append(f" if pc: _, _{''.join(f', x{at}' for at in range(self.width))} = f")
+        self.lines = [_PADDING.sub(lambda found: ", None" * (self.width - int(found[1])), line) for line in self.lines]
         if any(_USES_V.search(line) for line in self.lines):
             head.append(" v = s.v")
         self.lines[:0] = head
@@ -183,7 +192,8 @@ class FunctionWriter(ExpressionWriter):
 
     def _pause(self, label: int) -> str:
         kept = "".join(f", x{at}" for at in range(self.registers))
-        return f"s.stack.insert(s.base, ({self.proc.index}, @{label}@{kept})); return PAUSE"
+        self.width = max(self.width, self.registers)
+        return f"s.stack.insert(s.base, ({self.proc.index}, @{label}@{kept}${self.registers}$)); return PAUSE"
 
     def call(self, code: str, node: ir.Expr | None = None, label: int | None = None) -> str:
         if node is self.tail is not None:
@@ -292,7 +302,8 @@ class FunctionWriter(ExpressionWriter):
             if self.shortcuts:
                 moves, player, site, prompt, card = args
                 tidy = f" and not s.odd and len({{*{moves}}}) == len({moves})" * code.startswith("offer")
-                with self.under(f"if 0 < len({moves}) <= {MANY_NUMBERS} and v[{slots.ASKABLE}] & {player}.bit{tidy}:"):
+                fit = f"0 < len({moves}) <= {MANY_NUMBERS}" if node.numeric else moves
+                with self.under(f"if {fit} and v[{slots.ASKABLE}] & {player}.bit{tidy}:"):
                     self.line(f"s.offered = (*{moves},); s.actor = {player}.ordinal; s.site = {site}")
                     self.line(f"s.prompt = {prompt}; s.card = {card}; {self._pause(answered)}")
             if self.target.told:

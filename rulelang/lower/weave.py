@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from rulelang.lower import actions
 from rulelang.lower.conditions import allow, any_hooks, limit_user, settling
+from rulelang.lower.shortcuts import SPREAD
 from rulelang.model import ir, slots
 from rulelang.model import types as ty
 from rulelang.model.program import Nested, Program, Routine
@@ -41,7 +42,7 @@ def dynamic(index: ir.Expr, args: Sequence[ir.Expr], calls: Sequence[ir.Proc], r
     for proc in calls:
         proc.framed = True
     passed = "".join(f", {{{at + 1}}}" for at in range(len(args)))
-    return ir.Prim(result, f"s.fns[{{0}}](s, None, {{0}}, 0{passed})", (index, *args), True, calls)
+    return ir.Prim(result, f"s.fns[{{0}}](s, None, None, 0{passed})", (index, *args), True, calls)
 
 
 def _core(program: Program, routine: Routine) -> ir.Proc:
@@ -49,9 +50,7 @@ def _core(program: Program, routine: Routine) -> ir.Proc:
     if routine.sort in ("turn", "group"):
         index, args = map(ir.local, proc.params[-2:])
         proc.title = ""
-        proc.body = [
-            ir.Do(span, ir.Prim(ty.NOTHING, "s.fns[{0}](s, None, {0}, 0, *{1})", (index, args), True, routine.turns))
-        ]
+        proc.body = [ir.Do(span, ir.Prim(ty.NOTHING, SPREAD, (index, args), True, routine.turns))]
     if not routine.overrides:
         return proc
     versions = {face: face.overrides[routine].entry for face in program.faces.values() if routine in face.overrides}
@@ -107,7 +106,7 @@ def _rule(program: Program, routine: Routine, core: ir.Proc) -> ir.Proc:
         return ir.Assign(span, result, call) if gives else ir.Do(span, call)
 
     def fire(point: object, given: ir.Expr) -> ir.Expr:
-        return ir.Prim(routine.result, "fire(s, None, 0, 0, {0}, {1}, {2})", (ir.const(point), given, so_far), True)
+        return ir.Prim(routine.result, "fire(s, None, 0, {0}, {1}, {2})", (ir.const(point), given, so_far), True)
 
     body: list[ir.Stmt] = []
     if routine.allowed and routine.sort not in ("action", "group"):
@@ -131,7 +130,7 @@ def _rule(program: Program, routine: Routine, core: ir.Proc) -> ir.Proc:
     own = keep(ir.Run(routine.result, core, params, effect=True))
     if instead:
         core.framed = True
-        call = ir.Prim(routine.result, "replace(s, None, 0, 0, {0}, {1}, None)", (ir.const(instead), args), True)
+        call = ir.Prim(routine.result, "replace(s, None, 0, {0}, {1}, None)", (ir.const(instead), args), True)
         replaced = [keep(call), *([ir.Assign(span, ran, ir.prim("s.ran"))] if tracks else [])]
         applies = ir.prim("any_applies(s, {0}, {1})", ir.const(instead), args)
         own = ir.If(
@@ -188,7 +187,7 @@ def _settle(program: Program) -> None:
     span = program.routines["game"].span
     proc = program.settle = program.new_proc("", span, [], framed=True)
     calm = ir.effect(span, "note_calm()")
-    run = ir.effect(span, "whenever(s, None, 0, 0, {0})", ir.const(point))
+    run = ir.effect(span, "whenever(s, None, 0, {0})", ir.const(point))
     proc.body = [
         ir.If(span, ir.prim(f"(v[{slots.CONTEXT}][4] or s.seek)"), [ir.Return(span, ir.NULL)]),
         ir.If(span, ir.prim("any_applies(s, {0}, ())", ir.const(point)), [run], [calm]) if point.hooks else calm,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from attrs import Factory, define, evolve, field, fields, frozen
@@ -38,11 +38,13 @@ class Proc:
     params: list[Var] = Factory(list)
     body: list[Stmt] = Factory(list)
     framed: bool = False
-    """It is called as `f(s, None, index, 0, *args)`, as a resumed frame is; otherwise as `f(s, *args)`."""
+    """It is called as `f(s, None, None, 0, *args)`, and can be resumed from a frame; otherwise as `f(s, *args)`."""
     pauses: bool = False
     """It can reach a decision or an `end`."""
     card: Var | None = None
     """The piece whose ability it is."""
+    lists: bool = False
+    """It lists an action's moves."""
     wraps: Proc | None = None
     """A function that it calls once, with its own arguments, and that may share its frame."""
 
@@ -248,6 +250,8 @@ class Ask(Stmt):
     var: Var
     listing: Body
     offer: Expr
+    numeric: bool = True
+    """Its moves may end in numbers, too many to offer at once."""
 
 
 @frozen(eq=False)
@@ -349,11 +353,27 @@ def reads(*nodes: Expr) -> set[Var]:
     return {node.var for node in walk(nodes) if isinstance(node, Local)}
 
 
-def substituted(node: Any, names: Mapping[Var, Expr]) -> Any:
-    if isinstance(node, Local):
-        return names.get(node.var, node)
+def same(a: Any, b: Any, names: Mapping[Var, Var]) -> bool:
+    """Whether two expressions are one, but that `a` has the keys of `names` where `b` has their values."""
+    if isinstance(a, list | tuple) and isinstance(b, list | tuple):
+        return len(a) == len(b) and all(same(x, y, names) for x, y in zip(a, b, strict=True))
+    if type(a) is not type(b) or not isinstance(a, Expr):
+        return bool(a == b)
+    if isinstance(a, Local):
+        return names.get(a.var, a.var) is b.var
+    return all(same(getattr(a, f.name), getattr(b, f.name), names) for f in fields(type(a))[1:])
+
+
+def rewritten(node: Any, change: Callable[[Expr], Expr | None]) -> Any:
+    """With each outermost expression that `change` has an answer for replaced by that."""
     if isinstance(node, list | tuple):
-        return tuple(substituted(item, names) for item in node)
+        return tuple(rewritten(item, change) for item in node)
     if not isinstance(node, Expr) or isinstance(node, Const):
         return node
-    return evolve(node, **{f.name: substituted(getattr(node, f.name), names) for f in fields(type(node))[1:]})
+    if (new := change(node)) or isinstance(node, Local):
+        return new or node
+    return evolve(node, **{f.name: rewritten(getattr(node, f.name), change) for f in fields(type(node))[1:]})
+
+
+def substituted(node: Any, names: Mapping[Var, Expr]) -> Any:
+    return rewritten(node, lambda part: names.get(part.var) if isinstance(part, Local) else None)

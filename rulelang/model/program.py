@@ -145,6 +145,10 @@ class Hook:
     """A modifier's turn: set, add, multiply, bound."""
     position: int | None = None
     """Where its pattern names `this`."""
+    first_kind: Kind | None = None
+    """The kind that its pattern wants of the first argument."""
+    takes: frozenset[Thing] | None = None
+    """The things that can be of that kind."""
     heeds: set[int] = Factory(set)
     """The arguments that it looks at."""
     ability: Ability | None = None

@@ -90,7 +90,7 @@ phase game: choose cards from some of common such that remainder(total power of 
 def low_limits(monkeypatch):
     monkeypatch.setattr(limits, "STEPS", 20_000)
     monkeypatch.setattr(limits, "SET_SEARCH", 200)
-    monkeypatch.setattr(limits, "CALL_DEPTH", 2_000)
+    monkeypatch.setattr(limits, "CALL_DEPTH", 1_000)
 
 
 def failure(game, log):
