@@ -19,7 +19,7 @@ KNOWN_FOR = {
     "Flawless": ["fanatics gained"],
     "Slavers": ["slaves gained"],
     "Gentlemen": ["mercenaries hired"],
-    "Valkyries": ["henchmen mustered", "further raids"],
+    "Valkyries": ["further musters", "further raids"],
 }
 
 
