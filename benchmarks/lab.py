@@ -10,13 +10,14 @@ import contextlib
 import io
 import json
 import math
-import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+
+from memory import peak_megabytes
 
 from rulelang.cli import cli
 
@@ -113,9 +114,7 @@ class Lab:
         """The peak of one process, as Linux and macOS report it."""
         for game, seats, games in (("outer_rim", "greedy", 4), ("pig", "random", 200), ("pig", "random", 4_000)):
             call = _command("simulate", game, "--seats", seats, "--games", str(games), "--jobs", "1", "--json")
-            usage = os.wait4(subprocess.Popen(call, stdout=subprocess.DEVNULL).pid, 0)[2]
-            megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-            print(f"{games:,} games of {game}: {megabytes:.0f} MB", flush=True)
+            print(f"{games:,} games of {game}: {peak_megabytes(*call):.0f} MB", flush=True)
 
 
 def _command(*arguments: str) -> list[str]:

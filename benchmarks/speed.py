@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyspiel
+from memory import peak_megabytes
 from open_spiel.python import games as _python_games  # noqa: F401  (registers the games written in Python)
 
 import rulelang
@@ -136,14 +137,6 @@ def with_deeper_decks(name: str, kinds: tuple[str, ...], folder: Path) -> rulela
     return rulelang.load(str(folder / "deep.rules"))
 
 
-def peak_megabytes(*arguments: str) -> float:
-    """Asked of a small process in between, since a child's peak starts at its parent's size."""
-    asking = "import resource as r, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True); "
-    asking += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
-    peak = int(subprocess.check_output([sys.executable, "-c", asking, sys.executable, *arguments]))
-    return float(peak / (2**20 if sys.platform == "darwin" else 2**10))
-
-
 def runs(*arguments: str) -> Rate:
     def measure() -> float:
         child = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -215,7 +208,7 @@ def main() -> int:
             )
     if not options.only:
         simulate = "-m", "rulelang", "simulate", "outer_rim", "--games", "4", "--jobs", "1", "--players", "4"
-        megabytes = peak_megabytes(*simulate)
+        megabytes = peak_megabytes(sys.executable, *simulate)
         missed += megabytes > 150
         print(f"Peak memory simulating Outer Rim: {megabytes:.0f} MB (must 150, aim 80)")
         for name in ("wastelands", "outer_rim"):
