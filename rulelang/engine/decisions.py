@@ -143,11 +143,16 @@ def pick_set(
 
 def go_on_picking(s: Machine, r: Any, frame: Frame, position: int) -> Any:
     """Position 0 asks, and 1 has the answer."""
+    if s.trace > 0:  # the tests of a set are no part of a trace
+        s.trace = -s.trace
+        r = go_on_picking(s, r, frame, position)
+        s.trace = -s.trace
+        return r
     _, _, task, rest, plain, chosen, all_will_do = frame
     player, site, prompt, card, picking, args, least, most, optional = task
     test = picking.test and s.fns[picking.test.index]
+    was_asked = position
     while True:
-        trace, s.trace = s.trace, 0
         if not position:
             all_will_do = least <= len(chosen) + len(rest) <= most and (not test or test(s, args, chosen + rest))
             plain = _are_plain(s, player, rest)
@@ -155,7 +160,6 @@ def go_on_picking(s: Machine, r: Any, frame: Frame, position: int) -> Any:
             at = rest.index(r._args[0])
             chosen, rest = chosen + r._args, rest[:at] + rest[at + 1 :]
         else:
-            s.trace = trace
             return chosen if r is not None and r._verb.role == "done" else None
         count = len(chosen)
         if count >= most or not rest:
@@ -170,7 +174,6 @@ def go_on_picking(s: Machine, r: Any, frame: Frame, position: int) -> Any:
         if not all_will_do:
             moves = _completable(s, player, picking, args, chosen, rest, least, most, moves)
         legal = least <= count <= most and (not test or (all_will_do and not rest) or test(s, args, chosen))
-        s.trace = trace
         if legal and not moves:
             s.odd = False
             return chosen
@@ -178,7 +181,10 @@ def go_on_picking(s: Machine, r: Any, frame: Frame, position: int) -> Any:
             moves.append(DONE)
         elif optional and moves and not chosen:
             moves.append(DECLINE)
-        r, position = (present if plain else offer)(s, moves, player, site, prompt, card), 1
+        if was_asked and plain and moves:  # the rest of the decision is as it was
+            s.offered, r = (*moves,), PAUSE
+        else:
+            r, position = (present if plain else offer)(s, moves, player, site, prompt, card), 1
         if r is PAUSE:
             s.stack.insert(s.base, (PICK_SET, 1, task, rest, plain, chosen, all_will_do))
             return r

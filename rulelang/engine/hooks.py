@@ -104,20 +104,20 @@ def _tell(s: Machine, entry: Entry) -> None:
 
 
 def modified(s: Machine, point: Point, args: Args, value: Any) -> Any:
-    v, fns = s.v, s.fns
-    entries = v[point.slot]
+    entries = s.v[point.slot]
     if point.owners and (point.only is None or args[point.only] in point.owners):
-        entries += _own(v, point, args)
+        entries += _own(s.v, point, args)
         if point.has_stages and len(entries) > 1:
             entries = sorted(entries, key=_stage)
     for entry in entries:
-        if entry.hook.takes and args[0] not in entry.hook.takes:
+        hook = entry.hook
+        if hook.takes and args[0] not in hook.takes:
             continue
         for guard in entry.guards:
-            if not fns[guard](s, entry.this):
+            if not s.fns[guard](s, entry.this):
                 break
         else:
-            changed = fns[entry.hook.body.index](s, entry, args, value)
+            changed = s.fns[hook.body.index](s, entry, args, value)
             if s.trace > 0 and changed != value:
                 events.traced(s, "modify", entry, value, changed)
             value = changed
