@@ -92,7 +92,9 @@ def real_decisions(game: rulelang.Game) -> Rate:
     """Decisions with two or more options a second, over whole games.
 
     They are counted by playing each game again off the clock, so that the timed loop is just the peer's."""
-    seeds = iter(range(10**9))
+    seeds, build = iter(range(10**9)), game.build("play")
+    for proc in game.program.procs:  # or each is compiled on the clock, when it is first called
+        build.compile(proc.index)
 
     def measure() -> float:
         gc.collect()
@@ -110,7 +112,7 @@ def real_decisions(game: rulelang.Game) -> Rate:
                 state.apply(choice(state.moves()))
         return count / spent
 
-    for _ in range(10):  # compiles the rules that random play reaches
+    for _ in range(5):
         measure()
     return measure
 
@@ -203,7 +205,7 @@ def main() -> int:
             missed += not holds
             ours, theirs = (statistics.median(side) for side in zip(*pairs, strict=True))
             print(
-                f"{row.work:22}{ours:12,.1f}{theirs:12,.1f}  {row.unit:12}{ratio:7.2f}{row.must:7}{row.aim:7}",
+                f"{row.work:22}{ours:12,.1f}{theirs:12,.1f}  {row.unit:12}{ratio:7.3g}{row.must:7}{row.aim:7}",
                 "" if holds else "MISSED",
             )
     if not options.only:

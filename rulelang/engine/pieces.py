@@ -171,10 +171,10 @@ def draw(s: Machine, count: int, origin: Zone, zone: Zone, top: bool) -> None:
     held = v[origin.slot]
     if not 0 < count <= len(held):
         move_all(s, stocked(s, count, origin), zone, top)
-    elif top or origin is zone or not zone.accepts.issuperset(held[:count]):
-        move_all(s, held[:count], zone, top)
+    elif not zone.accepts.issuperset(pieces := held[:count]) or top or origin is zone:
+        move_all(s, pieces, zone, top)
     else:
-        pieces, v[origin.slot] = held[:count], held[count:]
+        v[origin.slot] = held[count:]
         v[zone.slot] += pieces
         _enter(s, pieces, origin, zone)
 

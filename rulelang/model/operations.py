@@ -126,20 +126,24 @@ def fits(needs: tuple[Values, ...], slots: Values) -> bool:
         return False
     if len(slots) > 200:
         raise Fault("`fits` takes at most 200 slots")
-    holder: list[Values | None] = [None] * len(slots)
+    free: dict[Any, int] = {}
+    for slot in slots:
+        free[slot] = free.get(slot, 0) + 1
+    holders: dict[Any, list[Values]] = {}
 
-    def seat(need: Values, tried: set[int]) -> bool:
-        usable = [at for at, slot in enumerate(slots) if slot in need]
-        for at in usable:
-            if holder[at] is None:
-                holder[at] = need
+    def seat(need: Values, tried: set[Any]) -> bool:
+        for slot in need:
+            if free.get(slot):
+                free[slot] -= 1
+                holders.setdefault(slot, []).append(need)
                 return True
-        for at in usable:
-            if at not in tried:
-                tried.add(at)
-                if seat(holder[at] or (), tried):
-                    holder[at] = need
-                    return True
+        for slot in need:
+            if slot in holders and slot not in tried:
+                tried.add(slot)
+                for at, other in enumerate(holders[slot]):
+                    if seat(other, tried):
+                        holders[slot][at] = need
+                        return True
         return False
 
     return all(seat(need, set()) for need in needs)
