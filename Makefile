@@ -33,6 +33,6 @@ fuzz: .venv/dev-ready
 	$(BIN)/python benchmarks/fuzz.py
 
 bench: .venv/dev-ready
-	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/limits.py
 	$(BIN)/python benchmarks/cards.py
+	$(BIN)/python benchmarks/speed.py
