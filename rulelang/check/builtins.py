@@ -50,7 +50,7 @@ SCENARIO_NAMES: dict[str, tuple[Type, str]] = {
 FUNCTIONS: dict[str, Builtin] = {
     "next_player": Builtin((PLAYER,), PLAYER, "next_player(v, {0})"),
     "players_from": Builtin((PLAYER,), PLAYERS, "players_from(v, {0})"),
-    "others": Builtin((PLAYER,), PLAYERS, "others(v, {0})"),
+    "others": Builtin((PLAYER,), PLAYERS, f"v[{slots.OTHERS}][{{0}}.ordinal]"),
     "extra_turn": Builtin((PLAYER,), NOTHING, "extra_turn(v, {0})"),
     "skip_turn": Builtin((PLAYER,), NOTHING, "skip_turn(v, {0})"),
     "eliminate": Builtin((PLAYER,), NOTHING, "eliminate(s, {0})"),

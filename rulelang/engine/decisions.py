@@ -60,22 +60,21 @@ def note_odd(s: Machine, values: Sequence[Any], player: Thing) -> None:
     """Notes whether the texts that moves were made with may not do for this seat."""
     v, bit = s.v, player.bit
     for value in values:
-        if getattr(value, "is_piece", False):
-            if not v[value.known] & bit or v[value.side] is not value.face:
+        try:
+            if value.is_piece and (not v[value.known] & bit or v[value.side] is not value.face):
                 s.odd = True
                 return
-        elif type(value) is tuple:
-            note_odd(s, value, player)
+        except AttributeError:  # not a thing
+            if type(value) is tuple:
+                note_odd(s, value, player)
 
 
 def choices(s: Machine, player: Thing, items: Values, optional: bool, verb: Verb = CHOOSE) -> list[Move]:
     if items and type(items[0]) is bool:  # as keys, true and false are 1 and 0
         verb = Verb(verb.text, verb.role, single=True)
-    moves = []
-    for item in items:
-        if item is not None:
-            moves.append(verb[item])
-    note_odd(s, items, player)
+    moves = [*map(verb.__getitem__, items)] if None not in items else [verb[it] for it in items if it is not None]
+    if not (items and type(items[0]) is int):
+        note_odd(s, items, player)
     if optional and moves:
         moves.append(DECLINE)
     return moves

@@ -23,6 +23,7 @@ class Graph:
             around.setdefault(b, []).append(a)
         self._around = {space: tuple(sorted(near, key=lambda s: s.id)) for space, near in around.items()}
         self._searches: dict[tuple[Thing, Spaces], dict[Thing, tuple[int, Thing]]] = {}
+        self._distances: dict[Thing, dict[Thing, int]] = {}
         self._routes: dict[tuple[Thing, Thing], Spaces] = {}
         self._reaches: dict[tuple[Thing, int, Spaces], Spaces] = {}
 
@@ -44,24 +45,30 @@ class Graph:
                             queue.append(near)
             if len(self._searches) * len(self._around) > _MOST_KEPT * 50:
                 self._searches.clear()
+                self._distances.clear()
                 self._reaches.clear()
                 self._routes.clear()
             self._searches[start, stops] = found
         return found
 
     def distance(self, start: Thing, goal: Thing) -> int:
-        found = self._search(start, ()).get(goal)
-        if not found:
-            _there(goal)
-        return found[0] if found else NO_WAY
+        try:
+            return self._distances[start][goal]
+        except KeyError:
+            return self._distances_from(start).get(_there(goal), NO_WAY)
+
+    def _distances_from(self, start: Thing) -> dict[Thing, int]:
+        if start not in self._distances:
+            self._distances[start] = {space: far for space, (far, _) in self._search(start, ()).items()}
+        return self._distances[start]
 
     def reach(self, start: Thing, steps: int, stops: Spaces) -> Spaces:
         if stops:  # only those on the way matter, which leaves few cases to keep
-            free = self._search(start, ())
-            stops = tuple([stop for stop in stops if stop in free and 0 < free[stop][0] < steps])
+            far = self._distances_from(start)
+            stops = tuple([stop for stop in stops if 0 < far.get(stop, 0) < steps])
         found = self._reaches.get((start, steps, stops))
         if found is None:
-            found = tuple([space for space, (far, _) in self._search(start, stops).items() if far <= steps])
+            found = tuple([space for space, (away, _) in self._search(start, stops).items() if away <= steps])
             self._reaches[start, min(steps, len(self._around)), stops] = found
         return found
 

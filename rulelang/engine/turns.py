@@ -15,12 +15,14 @@ from rulelang.model.slots import (
     EXTRA_TURNS,
     IN_EXTRA_TURN,
     LASTING,
+    OTHERS,
     PLAYERS,
     ROUND,
     SKIPPED_TURNS,
     TURN,
 )
 from rulelang.model.table import Thing
+from rulelang.model.types import PLAYER
 
 
 def next_turn(s: Machine, first: Thing, passed: int, once: bool) -> int:
@@ -70,17 +72,14 @@ def players_from(v: list[Any], first: Thing) -> tuple[Thing, ...]:
     return order if len(playing) == len(seats) else tuple([player for player in order if player in playing])
 
 
-def others(v: list[Any], player: Thing) -> tuple[Thing, ...]:
-    seats, at = v[EVERYONE], player.ordinal
-    if seats is v[PLAYERS] and at < len(seats):
-        rest: tuple[Thing, ...] = seats[at + 1 :] + seats[:at]
-        return rest
-    order = players_from(v, player)
-    return order[1:] if order and order[0] is player else order
+def seat_players(v: list[Any], players: tuple[Thing, ...], seats: list[Thing]) -> None:
+    """Says who is in. `seats` are all that the game could have."""
+    v[PLAYERS] = players
+    v[OTHERS] = tuple([tuple([other for other in players_from(v, seat) if other is not seat]) for seat in seats])
 
 
 def next_player(v: list[Any], player: Thing) -> Thing:
-    return (others(v, player) or (player,))[0]
+    return (v[OTHERS][player.ordinal] or (player,))[0]
 
 
 def extra_turn(v: list[Any], player: Thing) -> None:
@@ -100,5 +99,5 @@ def eliminate(s: Machine, player: Thing) -> None:
                 for entry in working(v, piece):
                     deactivate(v, entry)
         at = v[PLAYERS].index(player)
-        v[PLAYERS] = v[PLAYERS][:at] + v[PLAYERS][at + 1 :]
+        seat_players(v, v[PLAYERS][:at] + v[PLAYERS][at + 1 :], s.program.members[PLAYER])
         log(s, "eliminate", EVERY_SEAT, player)

@@ -11,7 +11,7 @@ from rulelang.model.program import Point, Program
 
 _HEAVY, _LIGHT = 2_000, 30
 _LOOPS = (ir.Loop, ir.For, ir.Forever, ir.Goto, ir.Affords)
-_PLAYER_LISTS = (f"v[{slots.PLAYERS}]", f"v[{slots.EVERYONE}]", "others(", "players_from(")
+_PLAYER_LISTS = (f"v[{slots.PLAYERS}]", f"v[{slots.EVERYONE}]", f"v[{slots.OTHERS}]", "players_from(")
 
 
 @define

@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 
 from attrs import Factory, define, evolve
 
+from rulelang import limits
 from rulelang.lower.analysis import callees, has_effect, is_short
 from rulelang.lower.emitter import Emitter, Target
 from rulelang.lower.shortcuts import SPREAD, Shortcuts
@@ -29,6 +30,8 @@ class _Reading:
 
     line: int
     """The line above it."""
+    loops: int
+    """How many loops it lies in."""
     steady: set[str]
     """The names whose values are the same all through it."""
     repeats: bool
@@ -112,9 +115,22 @@ class ExpressionWriter(Emitter, ABC):
         if isinstance(condition, ir.Logic) and condition.word == "and" and self.indent < _MOST_INDENT:
             with self.provided(condition.left), self.provided(condition.right):
                 yield
+        elif proc := self._opens(condition):
+            assert isinstance(condition, ir.Call | ir.Run | ir.Can)
+            outside = self.span, self.inside, dict(self.names), self.registers
+            with self._inlined(proc, condition.args) as gives, self.provided(gives):
+                self.span, self.inside, self.names, self.registers = outside
+                yield
         else:
             with self.under(f"if {self.truth(condition)}:"):
                 yield
+
+    def _opens(self, condition: ir.Expr) -> ir.Proc | None:
+        """The function that a condition calls, if its own condition can be tested in its place."""
+        if not isinstance(condition, ir.Call | ir.Run | ir.Can) or self.acts(condition) or self._keeper(condition):
+            return None
+        proc = callees(self.target.program, condition)[0]
+        return proc if proc and self._inlines(proc) else None
 
     def value(self, node: ir.Expr) -> str:
         match node:
@@ -166,7 +182,7 @@ class ExpressionWriter(Emitter, ABC):
 
     def _prim(self, node: ir.Prim) -> str:
         first = node.args[0] if node.args else None
-        if node.template == "({0} and {0}.this)" and first is ir.NULL:
+        if node.template == "({0} and {0}.this)" and first and self.value(first) == "None":
             return "None"
         if node.template == "{1}[:{0} if {0} > 0 else 0]" and isinstance(first, ir.Const):
             return f"{self.value(node.args[1])}[:{max(first.value, 0)}]"
@@ -175,7 +191,14 @@ class ExpressionWriter(Emitter, ABC):
         codes = self.values(node.args)
         if node.template == "(uses(v, {0}, {1}) < {2})" and isinstance(first, ir.Const):
             used = f"v[{first.value.scope.used_slot}]"
+            if codes[2] == "1":
+                return f"(not {used} or ({codes[0]}, {codes[1]}) not in {used})"
             return f"(({used}.count(({codes[0]}, {codes[1]})) if {used} else 0) < {codes[2]})"
+        if node.template == "plus({0}, {1})":
+            both = self.temporary("{} + {}".format(*codes))
+            if not all(map(is_short, node.args)):
+                self.line(f"if len({both}) > {limits.LIST_LENGTH}: too_long()")
+            return both
         if node.effect and self.shortcuts and (short := self.shortcuts.write(self, node, codes)):
             return short
         if node.template == SPREAD and len(counts := {len(proc.params) for proc in node.calls}) == 1:
@@ -227,8 +250,9 @@ class ExpressionWriter(Emitter, ABC):
             right = self.value(node.right)
         if not lines:
             return f"({left} {node.word} {right})"
-        name = self.temporary(left)
-        self.put(f"if {negate}{name}:", lines, f"{name} = {right}")
+        name = self.temporary()
+        self.put(f"if {negate}{left}:", lines, f"{name} = {right}")
+        self.line(f"else: {name} = {node.word == 'or'}")
         return name
 
     def _cond(self, node: ir.Cond) -> str:
@@ -251,33 +275,39 @@ class ExpressionWriter(Emitter, ABC):
         self.put("else:", second, f"{name} = {otherwise}")
         return name
 
+    def _inlines(self, proc: ir.Proc) -> bool:
+        return self.loops < _MOST_LOOPS and self.indent < _MOST_INDENT and self.target.inlines(proc)
+
     def _run(self, node: ir.Expr, proc: ir.Proc, args: Sequence[ir.Expr]) -> str:
         if proc is self.proc.wraps and (result := self.absorb(proc)):
             return result
-        codes = self.values(args)
-        if self.loops >= _MOST_LOOPS or self.indent >= _MOST_INDENT or not self.target.inlines(proc):
+        if not self._inlines(proc):
             head = "s, None, None, 0" if proc.framed else "s"
-            return self._finish(node, f"p{proc.index}({', '.join([head, *codes])})")
+            return self._finish(node, f"p{proc.index}({', '.join([head, *self.values(args)])})")
+        with self._inlined(proc, args) as gives:
+            result = self.value(gives)
+            return self.temporary(result) if result[0] == "x" else self.atom(result)
+
+    @contextmanager
+    def _inlined(self, proc: ir.Proc, args: Sequence[ir.Expr]) -> Iterator[ir.Expr]:
+        """Writes a function out in place, all but the expression that it gives."""
         changed = {each.var for each in ir.walk(proc.body) if isinstance(each, ir.Assign)}
         names = [
             self.temporary(c) if p in changed or c[0].isdigit() else self.atom(c)
-            for p, c in zip(proc.params, codes, strict=True)
+            for p, c in zip(proc.params, self.values(args), strict=True)
         ]
         for reading in self.readings:
             steady = [p not in changed and self._steady(a, reading) for p, a in zip(proc.params, args, strict=True)]
             reading.steady.update(itertools.compress(names, steady))
-        span, inside, result = self.span, self.inside, "None"
+        span, inside = self.span, self.inside
         with self.scope():
             self.names.update(zip(proc.params, names, strict=True))
             self.inside = (*inside, (proc, span))
             *body, last = proc.body
             self.statements(body if isinstance(last, ir.Return) else proc.body)
-            if isinstance(last, ir.Return):
-                self.span = last.span
-                result = self.value(last.value)
-                result = self.temporary(result) if result[0] == "x" else self.atom(result)
+            self.span = last.span
+            yield last.value if isinstance(last, ir.Return) else ir.NULL
         self.span, self.inside = span, inside
-        return result
 
     # Code that only reads
 
@@ -286,7 +316,7 @@ class ExpressionWriter(Emitter, ABC):
         """Opens a stretch that changes neither the state nor, if `fixed`, any name from outside it."""
         outer = self.readings
         self.line("pass")
-        opened = _Reading(len(self.lines) - 1, set(self.names.values()), repeats, only)
+        opened = _Reading(len(self.lines) - 1, self.loops, set(self.names.values()), repeats, only)
         self.readings = [*outer, opened] if fixed and not self.target.told else []
         yield
         self.readings = outer
@@ -295,29 +325,38 @@ class ExpressionWriter(Emitter, ABC):
         own = {inner.var for inner in ir.walk([node]) if isinstance(inner, ir.Loop)}
         return all(self.names.get(var) in reading.steady for var in ir.reads(node) - own)
 
+    def _keeper(self, node: ir.Expr) -> _Reading | None:
+        """The outermost stretch all through which a loop or call is the same, if it may be needed there again."""
+        if not isinstance(node, ir.Loop | ir.Call) or node in self.opened:
+            return None
+        if isinstance(node, ir.Call) and node.routine.entry and self.target.is_trifle(node.routine.entry):
+            return None
+        if not (node.type in (ty.FLAG, ty.NUMBER) or isinstance(node.type, ty.ListOf)) or self.acts(node):
+            return None
+        reading = next((reading for reading in self.readings if self._steady(node, reading)), None)
+        if not reading or (reading.only and node not in reading.only):
+            return None
+        again = _is_plain_call(node) or any(later.repeats for later in self.readings[self.readings.index(reading) :])
+        return reading if again else None
+
     def _once(self, node: ir.Loop | ir.Call) -> str:
         """What is the same all through such a stretch is worked out when first needed, and kept."""
-        if isinstance(node, ir.Call) and node.routine.entry and self.target.is_trifle(node.routine.entry):
+        if not (reading := self._keeper(node)):
             return ""
-        if not (node.type in (ty.FLAG, ty.NUMBER) or isinstance(node.type, ty.ListOf)) or self.acts(node):
-            return ""
-        reading = next((reading for reading in self.readings if self._steady(node, reading)), None)
-        if not reading or node in self.opened or (reading.only and node not in reading.only):
-            return ""
-        key: object = node
-        if isinstance(node, ir.Call) and all(isinstance(arg, ir.Local | ir.Const) for arg in node.args):
-            key = (node.routine, *self.values(node.args))
-        elif not any(later.repeats for later in self.readings[self.readings.index(reading) :]):
-            return ""
-        if key not in reading.known:
+        key = (node.routine, *self.values(node.args)) if isinstance(node, ir.Call) and _is_plain_call(node) else node
+        first = key not in reading.known
+        if first:
             reading.known[key] = self.temporary()
-            self.lines[reading.line] += f"; {reading.known[key]} = None"
         name, readings = reading.known[key], self.readings
         if name in self.sure:
             return name
         self.readings = [evolve(each, repeats=False) for each in readings]
         self.opened.append(node)
-        with self.under(f"if {name} is None:"):
+        with ExitStack() as stack:
+            if not first or self.loops > reading.loops:
+                if (blank := f"; {name} = None") not in self.lines[reading.line]:
+                    self.lines[reading.line] += blank
+                stack.enter_context(self.under(f"if {name} is None:"))
             self.line(f"{name} = {self.value(node)}")
         self.opened.pop()
         self.sure |= {name}
@@ -402,6 +441,10 @@ class ExpressionWriter(Emitter, ABC):
         if word == "sorted":
             return f"ordered({result}, {keys})"
         return f"(*{result},)" if start == "[]" and word != "keep" else result
+
+
+def _is_plain_call(node: ir.Expr) -> bool:
+    return isinstance(node, ir.Call) and all(isinstance(arg, ir.Local | ir.Const) for arg in node.args)
 
 
 def _tested_list(condition: ir.Expr) -> ir.Expr | None:

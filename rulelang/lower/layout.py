@@ -7,7 +7,7 @@ from typing import Any
 
 from rulelang import limits
 from rulelang.diagnostics import Diagnostic, RulelangError
-from rulelang.engine import pieces, scopes
+from rulelang.engine import pieces, scopes, turns
 from rulelang.engine.maps import Graph
 from rulelang.model import slots
 from rulelang.model import types as ty
@@ -140,7 +140,8 @@ class Layout:
         v = self.start[:]
         seats = tuple(self.program.members[ty.PLAYER][: players + automatic])
         v[slots.CONTEXT], v[slots.CURRENT], v[slots.GRAPH] = scopes.ROOT, seats[0], Graph(self.program.paths)
-        v[slots.PLAYERS] = v[slots.EVERYONE] = seats
+        v[slots.EVERYONE] = seats
+        turns.seat_players(v, seats, self.program.members[ty.PLAYER])
         v[slots.PLAYER_COUNT], v[slots.ASKABLE], v[slots.IN_EXTRA_TURN] = players, (1 << players) - 1, False
         for slot in (slots.EXTRA_TURNS, slots.SKIPPED_TURNS, slots.LASTING, slots.PENDING_ENDS, slots.TITLES):
             v[slot] = ()

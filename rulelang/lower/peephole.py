@@ -9,6 +9,8 @@ from typing import TypeVar
 Origin = TypeVar("Origin")
 _TEMPORARY = re.compile(r"\bt\d+\b")
 _SET = re.compile(r"( +)(t\d+) = ([^;]+)")
+_COPY = re.compile(r" +(t\d+) = \w+")
+_NEEDLESS_TUPLE = re.compile(r"^( +for t\d+ in )\(+\*(t\d+),\)+(:)$")
 _ONLY_USE = re.compile(r" +(?:[tx]\d+ \+?= |return |if |if \(not |for t\d+ in )(t\d+)\)?:?")
 
 
@@ -20,13 +22,15 @@ def shortened(lines: list[str], origins: list[Origin]) -> tuple[list[str], list[
         indent = len(line) - len(line.lstrip())
         if kept and kept[-1][0] == " " * indent + "pass":
             kept.pop()
+        if (copy := _COPY.fullmatch(line)) and mentions[copy[1]] == 1:
+            line = " " * indent + "pass"
         use = _ONLY_USE.fullmatch(line)
         made = use and mentions[use[1]] == 2 and _SET.fullmatch(kept[-1][0])
         if use and made and made[2] == use[1] and len(made[1]) == indent:
             kept[-1] = (f"{line[: use.start(1)]}({made[3]}){line[use.end(1) :]}", kept[-1][1])
         else:
             kept.append((line, origin))
-    return [line for line, _ in kept], [origin for _, origin in kept]
+    return [_NEEDLESS_TUPLE.sub(r"\1\2\3", line) for line, _ in kept], [origin for _, origin in kept]
 
 
 def _last_uses(lines: list[str]) -> dict[str, int]:

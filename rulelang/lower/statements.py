@@ -160,10 +160,12 @@ class FunctionWriter(ExpressionWriter):
         with self.scope():
             self.current, self.exit, self.inside, self.span = proc, (result, end), ((proc, span),), proc.span
             self._enter()
-            self.statements(proc.body)
-            self._return("None", last=True)
+            *body, last = proc.body
+            self.statements(body if isinstance(last, ir.Return) else proc.body)
+            self.span = last.span
+            self._return(self.value(last.value) if isinstance(last, ir.Return) else "None", last=True)
         self.current, self.exit, self.inside, self.span = self.proc, None, (), span
-        if any(isinstance(node, ir.Return) for node in nodes):
+        if any(isinstance(node, ir.Return) and node is not last for node in nodes):
             self.part(end)
         return result
 

@@ -60,9 +60,13 @@ def bounded(number: int) -> int:
     return number if -limits.LARGEST <= number <= limits.LARGEST else overflow()
 
 
+def too_long() -> NoReturn:
+    raise Fault(f"a list has grown past {limits.LIST_LENGTH:,} items")
+
+
 def _sized(length: int) -> None:
     if length > limits.LIST_LENGTH:
-        raise Fault(f"a list has grown past {limits.LIST_LENGTH:,} items")
+        too_long()
 
 
 def numbers(first: int, last: int) -> Values:
@@ -71,10 +75,8 @@ def numbers(first: int, last: int) -> Values:
 
 
 def plus(a: Values, b: Values) -> Values:
-    both = a + b
-    if len(both) > limits.LIST_LENGTH:
-        _sized(len(both))
-    return both
+    _sized(len(a) + len(b))
+    return a + b
 
 
 def minus(a: Values, b: Values) -> Values:

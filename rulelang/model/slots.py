@@ -19,7 +19,9 @@ RANDOM_USES = 13
 PLAYER_COUNT = 14
 TITLES = 15
 """Those of the seats that the rules run."""
-FIXED = 16
+OTHERS = 16
+"""For each seat, the other players who are still in, from its left."""
+FIXED = 17
 
 EVERY_SEAT = -1
 """The mask of who knows an open piece."""
