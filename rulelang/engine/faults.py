@@ -93,7 +93,14 @@ def _chain(s: Machine, error: BaseException, running: bool) -> list[tuple[str, S
             chain.append(("a hidden card", None))
         elif title or not chain:
             chain.append((title, span))
-    return chain
+    return _from_the_circle(chain) if isinstance(error, RecursionError) else chain
+
+
+def _from_the_circle(chain: list[tuple[str, Span | None]]) -> list[tuple[str, Span | None]]:
+    """Starts at the call that first leads round, since where the stack runs out differs from Python to Python."""
+    counts = Counter(chain)
+    first = next((link for link in reversed(chain) if counts[link] > 1), None)
+    return chain[chain.index(first) :] if first else chain
 
 
 def explain(s: Machine, error: BaseException, running: bool = True) -> RuleError:

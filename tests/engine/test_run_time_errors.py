@@ -64,6 +64,11 @@ phase game: (top of common) becomes "Knight"
 value deep(n: Number) gives Number: stop with deep(n + 1)
 phase game: note(deep(0))
 """,
+    "two values that use each other without end": """
+value ping(n: Number) gives Number: stop with pong(n + 1)
+value pong(n: Number) gives Number: stop with ping(n + 1)
+phase game: note(ping(0))
+""",
     "two cards that feed each other": """
 rule gong(): nothing
 Card "Ping": after bell(): gong()
