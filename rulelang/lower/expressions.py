@@ -290,7 +290,6 @@ class ExpressionWriter(Emitter, ABC):
 
     @contextmanager
     def _inlined(self, proc: ir.Proc, args: Sequence[ir.Expr]) -> Iterator[ir.Expr]:
-        """Writes a function out in place, all but the expression that it gives."""
         changed = {each.var for each in ir.walk(proc.body) if isinstance(each, ir.Assign)}
         names = [
             self.temporary(c) if p in changed or c[0].isdigit() else self.atom(c)
@@ -303,11 +302,15 @@ class ExpressionWriter(Emitter, ABC):
         with self.scope():
             self.names.update(zip(proc.params, names, strict=True))
             self.inside = (*inside, (proc, span))
-            *body, last = proc.body
-            self.statements(body if isinstance(last, ir.Return) else proc.body)
-            self.span = last.span
-            yield last.value if isinstance(last, ir.Return) else ir.NULL
+            yield self.up_to_result(proc)
         self.span, self.inside = span, inside
+
+    def up_to_result(self, proc: ir.Proc) -> ir.Expr:
+        """Writes a function's statements, and gives the expression that it ends with."""
+        *body, last = proc.body
+        self.statements(body if isinstance(last, ir.Return) else proc.body)
+        self.span = last.span
+        return last.value if isinstance(last, ir.Return) else ir.NULL
 
     # Code that only reads
 

@@ -160,12 +160,9 @@ class FunctionWriter(ExpressionWriter):
         with self.scope():
             self.current, self.exit, self.inside, self.span = proc, (result, end), ((proc, span),), proc.span
             self._enter()
-            *body, last = proc.body
-            self.statements(body if isinstance(last, ir.Return) else proc.body)
-            self.span = last.span
-            self._return(self.value(last.value) if isinstance(last, ir.Return) else "None", last=True)
+            self._return(self.value(self.up_to_result(proc)), last=True)
         self.current, self.exit, self.inside, self.span = self.proc, None, (), span
-        if any(isinstance(node, ir.Return) and node is not last for node in nodes):
+        if any(isinstance(node, ir.Return) and node is not proc.body[-1] for node in nodes):
             self.part(end)
         return result
 
