@@ -9,6 +9,7 @@ from conformance import bundled
 import rulelang
 from rulelang.engine import narration
 from rulelang.loading.library import bundled_games
+from rulelang.terminal.entry import moves_typed
 
 RAW = re.compile(
     r"\w_\w|[A-Za-z]\.[a-z]|\b[a-z]+[A-Z]\w|\(was |\b(?:now|is) none\b|[{}\[\]]|\bby hand\b|from (.*) to \1$"
@@ -67,6 +68,11 @@ def test_labels_and_names_are_used_and_the_text_of_a_move_stays(tmp_path):
         "Round 1: The Troll",
         "The Troll: health now 4 (+1)",
     ]
+
+
+def test_a_label_can_be_typed_unless_it_is_the_text_of_another_move(tmp_path):
+    assert moves_typed(loaded(tmp_path, RULES).start(seed=1), "pilfer") == ["take coin"]
+    assert moves_typed(loaded(tmp_path, RULES.replace('"pilfer"', '"wait"')).start(seed=1), "wait") == ["wait"]
 
 
 @pytest.mark.parametrize(
