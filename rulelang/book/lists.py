@@ -15,7 +15,7 @@ from rulelang.model import types as ty
 from rulelang.model.table import Face
 from rulelang.outline.changes import Change, changes
 from rulelang.syntax import tree as t
-from rulelang.wording import sentence, series, spell
+from rulelang.wording import sentence, series, spell, words
 
 MOST_CARDS = 120
 """With more designs than this, the cards are left to speak for themselves."""
@@ -74,7 +74,7 @@ def keywords(manuscript: Manuscript) -> Iterator[Entry]:
     for node in sorted(manuscript.catalogue.of(t.Ability), key=lambda found: found.name.casefold()):
         ability = program.abilities[node.name]
         amounts = dict(zip((param.name for param in ability.params if param.type is ty.NUMBER), "XYZ", strict=False))
-        letters = {param.name: amounts.get(param.name, param.name.upper()) for param in ability.params}
+        letters = {param.name: amounts.get(param.name, f"[{words(param.name)}]") for param in ability.params}
         text = Keyword(ability.name, ability.text, (), program.figures | letters).filled(ability.name)
         number, more = manuscript.description(node.node)
         manuscript.told.add(node.node)

@@ -46,6 +46,8 @@ class Event(NamedTuple):
     kind: str
     seats: int
     data: tuple[Any, ...]
+    cause: Seen | None = None
+    """The card whose hook was running, and had asked nothing yet."""
 
 
 class Decision(NamedTuple):
@@ -68,15 +70,16 @@ class Decision(NamedTuple):
 class Scribe:
     """The observer that keeps a log. It has a budget of its own, so that keeping one changes nothing in the game."""
 
-    __slots__ = ("events", "fuel", "reached")
+    __slots__ = ("cause", "events", "fuel", "reached")
 
     def __init__(self, events: list[Event], reached: set[Cover] | None = None) -> None:
         self.events, self.fuel, self.reached = events, limits.STEPS, reached
+        self.cause: Seen | None = None
 
     def log(self, kind: str, seats: int, *data: object) -> None:
         """Once the budget is spent, it keeps only decisions until someone is asked again."""
         if self.fuel > 0 or kind in ("decision", "put"):
-            self.events.append(Event(kind, seats, data))
+            self.events.append(Event(kind, seats, data, self.cause))
             if kind != "chance":  # an outcome is never parted from the roll or the shuffle that follows it
                 self.spent(_EVENT)
 
@@ -138,7 +141,13 @@ class Scribe:
 
     def fired(self, s: Machine, entry: Entry) -> None:
         card = frozen(s.v, entry.this)
-        self.log("ability", card.seats if isinstance(card, Seen) else EVERY_SEAT, entry, card)
+        self.cause = card if isinstance(card, Seen) else None
+        self.log("ability", self.cause.seats if self.cause else EVERY_SEAT, entry, card)
+
+    def credit(self, card: Seen | None) -> Seen | None:
+        """Makes it the cause of what follows, and gives the one that was."""
+        card, self.cause = self.cause, card
+        return card
 
     def modified(self, s: Machine, entry: Entry, before: Any, after: Any) -> None:
         self.log("modify", NO_SEAT, entry, frozen(s.v, before), frozen(s.v, after))
@@ -160,7 +169,7 @@ class Scribe:
 
     def widen(self, s: Machine, at: int) -> None:
         """Once a move has played out, whoever now knows its pieces may read their names in it."""
-        kind, seats, (decision,) = self.events[at]
+        kind, seats, (decision,), _ = self.events[at]
 
         def now(item: Any) -> Any:
             return item._replace(seats=item.seats | s.v[item.thing.known]) if isinstance(item, Seen) else item

@@ -3,14 +3,12 @@
 Each line has `kind`, `text`, `seat` and `about`, the names in it that matter. The kinds `phase`, `turn`, `decision`,
 `say`, `roll` and `eliminate` tell the story; `step`, `forced` (a decision with one option), `skip`, `move`, `set`,
 `become`, `reveal` and `shuffle` are the detail. A move also has its `role` and its `words`, which leave out who made
-it, and mere bookkeeping has `quiet`. A reader of everything also gets `decision`, the number of the move that the line
-is part of: to a seat, a gap in those numbers would betray a secret.
+it, mere bookkeeping has `quiet`, and what a card does or asks has its name as `cause`. A reader of everything also gets
+`decision`, the number of the move that the line is part of: to a seat, a gap in those numbers would betray a secret.
 """
 
 from __future__ import annotations
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,9 +20,7 @@ from rulelang.model.table import Field, Thing, Zone
 from rulelang.model.types import TABLE
 
 Line = dict[str, Any]
-_HEADINGS = ("phase", "turn", "step")
 _LONGEST_LOAN = 500
-_MOVES = ("decision", "skip", "forced")
 _BOOKKEEPING = ("move", "set", "become", "roll")
 
 
@@ -43,6 +39,8 @@ def lines(
         stage = event.data[0] if event.kind == "begin" else stage
         if seats is not None and event.seats & seats != seats:
             continue
+        if event.cause and not _known([event.cause], seats):
+            event = event._replace(cause=None)
         if event.kind == "become" and _goes_home(event, events[at + 1 : at + 2]):
             continue
         if event.kind == "move" and _is_put_back(s, events, at):
@@ -91,7 +89,7 @@ def _is_put_back(s: Play, events: list[Event], at: int) -> bool:
 
 def _continues(last: Event, event: Event) -> bool:
     """More pieces go the same way, or the same field changes again."""
-    if event.kind != last.kind:
+    if (event.kind, event.cause) != (last.kind, last.cause):
         return False
     same = slice(1, 3) if event.kind == "move" else slice(0, 3)
     return event.kind in ("move", "set") and event.data[same] == last.data[same]
@@ -129,6 +127,9 @@ def line_of(s: Play, event: Event, seats: int | None, names: dict[Thing, str]) -
         case "decision", (decision,):
             found |= {"role": decision.move.role, "words": text.removeprefix(f"{names[decision.player]}: ")}
             found["about"] = [readable(arg, seats, names) for arg in decision.args if decision.move.role != "narrow"]
+    cause = event.data[0].card if kind == "decision" and found["role"] != "action" else event.cause
+    if cause and _known([cause], seats):
+        found["cause"] = cause.face.name
     return found | {"quiet": True} if _is_quiet(s, event) else found
 
 
@@ -142,72 +143,6 @@ def _is_quiet(s: Play, event: Event) -> bool:
         case "roll", (die, _):
             return s.program.is_quiet(die.name)
     return False
-
-
-def story(log: list[Line], steps: bool = False) -> list[Line]:
-    """A log without its noise: no passing, a set on one line, and no detail that a nearby line tells already."""
-    found: list[Line] = []
-    scene: list[Line] = []
-    for line in log:
-        if line["kind"] == "decision" and line["role"] == "pick" and _is_picking(scene, line):
-            scene[0] = _with_pick(scene[0], line)
-        elif line["kind"] in (*_HEADINGS, "decision"):
-            found += _pruned(scene)
-            scene = [line]
-        elif line["kind"] not in _MOVES and not line.get("quiet"):
-            scene.append(line)
-    return [line for line in found + _pruned(scene) if steps or line["kind"] != "step"]
-
-
-def without_short_turns(s: Play, told: list[Line]) -> list[Line]:
-    """In a game without steps, a turn of a story that opens with its player's move needs no heading."""
-    if any(routine.sort == "step" for routine in s.program.routines.values()):
-        return told
-    return [
-        line
-        for line, after in zip(told, [*told[1:], None], strict=False)
-        if line["kind"] != "turn" or (after and (after["kind"], after["seat"]) != ("decision", line["seat"]))
-    ]
-
-
-def _is_picking(scene: list[Line], line: Line) -> bool:
-    return len(scene) == 1 and scene[0].get("role") in ("action", "pick") and scene[0]["seat"] == line["seat"]
-
-
-def _with_pick(move: Line, pick: Line) -> Line:
-    start = ("pick ", move["about"]) if move["role"] == "pick" else (f"{move['words']}: ", [])
-    opening, picks = move.get("set", start)
-    picks = [*picks, *pick["about"]]
-    words = opening + voice.counted(picks)
-    return move | {"text": move["text"].removesuffix(move["words"]) + words, "words": words, "set": (opening, picks)}
-
-
-def _pruned(scene: list[Line]) -> list[Line]:
-    """An action or an option says what becomes of the pieces that it names. A bare choice does not."""
-    said = "\n".join(line["text"] for line in scene if line["kind"] == "say")
-    deeds = [line["text"] for line in scene[:1] if line["kind"] == "decision" and line["role"] in ("action", "option")]
-    named = "\n".join([said, *deeds])
-    kept = []
-    hushed: Counter[str] = Counter()  # each mention of a card stands for one of its moves
-    for line in scene:
-        kind, about = line["kind"], line["about"]
-        if kind == "move":
-            needed = hushed + Counter(about)
-            if all(_mentions(named, name) >= needed[name] for name in about):
-                hushed = needed
-                continue
-        elif kind in ("reveal", "become"):
-            if all(_mentions(named, name) for name in about):
-                continue
-        elif kind == "shuffle" or (kind in ("set", "roll") and _mentions(said, about[0])):
-            continue
-        kept.append({key: value for key, value in line.items() if key != "set"})
-    return kept
-
-
-def _mentions(text: str, name: str) -> int:
-    found = re.findall(rf"(?<!\w){re.escape(name)}(?!\w)(?: ×(\d{{1,6}}))?", text) if name in text else ()
-    return sum(int(times or 1) for times in found)
 
 
 def _known(pieces: Sequence[Seen], seats: int | None) -> list[str]:

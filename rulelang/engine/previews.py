@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections import Counter
 
 from attrs import frozen
 
 from rulelang.diagnostics import RulelangError
-from rulelang.engine import narration, views, voice
+from rulelang.engine import narration, stories, views, voice
 from rulelang.engine.events import Event
 from rulelang.engine.moves import Move
 from rulelang.engine.play import Play
 from rulelang.engine.sightings import Seen
-from rulelang.engine.trials import Trial, Trials
+from rulelang.engine.trials import PASSING, Trial, Trials
 from rulelang.forms import nodes as ir
 from rulelang.forms.checked import Call, Routine
 from rulelang.forms.program import Program
 from rulelang.forms.traversal import walk
 from rulelang.model.table import Die, Face, Field, Thing
 from rulelang.model.types import PLAYER
-from rulelang.wording import spell
+from rulelang.wording import series, spell
 
 _MOST_LINES = 8
 _MOST_CARDS = 8
@@ -37,8 +38,8 @@ class Preview:
     effects: list[str]
     next: str
     """What comes next, if that is worth saying."""
-    spends: bool
-    """It spends or discards something that the move does not ask for."""
+    spends: str
+    """What it spends or discards that the move does not ask for, if anything."""
 
 
 class Previews:
@@ -55,19 +56,30 @@ class Previews:
     def of(self, move: Move) -> Preview:
         trial = self.trials.play(move)
         spends, is_early = self._spends(move, trial), False
+        is_last = move.role == "pick" and any(event.kind != "decision" for event in trial.events)
         if move.role == "pick" and trial.limit == "decision" and trial.state.site is self.start.site:
             done = next((after for after in trial.state.moves() if after.role == "done"), None)
             if done:
                 trial, is_early = self.trials.play(move, done), True
-        effects, then = self._effects(trial), self._then(trial)
+        effects, then = self._effects(trial) + self._points(trial), self._then(trial)
+        then = then or self._forgone(move)
         about = self.program.description(move.action.span).text if move.action else described(self.program, move)
-        lead = "If you pick no more:" if is_early and (effects or then) else ""
+        lead = "If you pick no more:" if is_early and (effects or then) else "This is the last pick:" * is_last
         return Preview(about, self._cards(move, trial), lead, effects, then, spends)
 
     def cost(self, move: Move) -> str:
         """What it takes of the seat's numbers, in a few words."""
         falls = self._falls(self.trials.play(move)).items()
         return ", ".join(f"−{fall} {self._named(field, key)}" for (field, key), fall in falls)
+
+    def _points(self, trial: Trial) -> list[str]:
+        """The change to the seat's score, if the move is seen to its end."""
+        if trial.uncovers or trial.limit in ("chance", "secret", "end"):
+            return []
+        before, after = (views.known_score(state, self.player) for state in (self.start, trial.state))
+        if before is None or after is None or before == after:
+            return []
+        return [f"your score goes from {before} to {after}"]
 
     def _named(self, field: Field, key: Thing | None) -> str:
         return f"{spell(key)} " * bool(key) + self.program.label(field.name, PLAYER)
@@ -76,7 +88,7 @@ class Previews:
         told = self.start.with_log([e for e in trial.events if e.kind != "decision" and not self._is_tidying(e)])
         log = narration.lines(told, self.player.ordinal, 0)
         log = [line | {"about": line["about"] or [line["text"]]} for line in log]  # a story leaves out unseen draws
-        lines = [line["text"] for line in narration.story(log)]
+        lines = [line["text"] for line in stories.story(log)]
         more = len(lines) - _MOST_LINES + 1
         return lines if more < 2 else [*lines[: _MOST_LINES - 1], f"and {more} more"]
 
@@ -95,7 +107,7 @@ class Previews:
             case "chance":
                 return _odds(self.program, *trial.dice) if trial.dice else "What follows is up to chance."
             case "secret":
-                return "What follows depends on something hidden."
+                return "The rest turns on something that you cannot see yet."
             case "end":
                 return "The game ends."
             case "decision" if after.asked is not self.player:
@@ -103,6 +115,10 @@ class Previews:
             case "decision" if after.site is not self.start.site and after.question:
                 return f"Then you are asked: {after.spell(after.question, self.player.bit)}"
         return ""
+
+    def _forgone(self, move: Move) -> str:
+        verbs = dict.fromkeys(voice.verb(self.start, other) for other in self.start.moves() if other.action)
+        return f"You go on, and do not {series(verbs, 'or')}." if verbs and move.role in PASSING else ""
 
     def _cards(self, move: Move, trial: Trial) -> list[str]:
         faces: list[Face] = []
@@ -126,15 +142,17 @@ class Previews:
 
     # Spending
 
-    def _spends(self, move: Move, trial: Trial) -> bool:
-        """An option in the author's own words is taken to say what it costs."""
-        if move.role in ("option", "skip"):
-            return False
+    def _spends(self, move: Move, trial: Trial) -> str:
+        """An option in the author's own words is taken to say which pieces it costs."""
+        if move.role == "skip":
+            return ""
         named = [*move.arguments, *self.start.picked]
-        moved = {event.data[0].thing for event in trial.events if event.kind == "move"} - self.trials.unknown
-        return any(self._is_lost(piece, trial.state, piece in named) for piece in moved) or (
-            move.role == "action" and self._pays_unasked(move, trial)
-        )
+        moved = dict.fromkeys(event.data[0].thing for event in trial.events if event.kind == "move")
+        known = [piece for piece in moved if piece not in self.trials.unknown and move.role != "option"]
+        lost = [self.start.side(piece).name for piece in known if self._is_lost(piece, trial.state, piece in named)]
+        paid = self._paid_unasked(move, trial) if move.role in ("action", "option") else []
+        parts = [f"spends {series(paid)}"] * bool(paid) + [f"discards {voice.counted(lost)}"] * bool(lost)
+        return f"This {series(parts)}." if parts else ""
 
     def _is_lost(self, piece: Thing, after: Play, is_named: bool) -> bool:
         """One's own piece goes though the move does not name it, or one that it names is only thrown away."""
@@ -151,17 +169,18 @@ class Previews:
         is_piled = place.definition.sight == "seen by nobody" or any(zone.refill is place for zone in place.host.zones)
         return state.owner(piece) is self.player and not is_piled
 
-    def _pays_unasked(self, move: Move, trial: Trial) -> bool:
-        """One of the seat's numbers falls, by an amount that is neither in the move nor printed on what it names."""
+    def _paid_unasked(self, move: Move, trial: Trial) -> list[str]:
+        """The seat's numbers that fall by an amount that is neither in the move nor printed on what it names."""
         if any(type(argument) is int for argument in move.arguments):
-            return False
-        assert move.action
-        read = _fields_read(move.action)
+            return []
+        read = _fields_read(move.action) if move.action else set()
         printed = [n for thing in move.things for field, n in self.start.side(thing).values.items() if field in read]
-        return any(
-            fall not in printed and field not in _counters(self.program) and not self._is_relief(field, key, fall)
+        printed += map(int, re.findall(r"\d{1,18}", move) if move.role == "option" else ())
+        return [
+            f"{fall} of your {self._named(field, key)}"
             for (field, key), fall in self._falls(trial).items()
-        )
+            if fall not in printed and field not in _counters(self.program) and not self._is_relief(field, key, fall)
+        ]
 
     def _falls(self, trial: Trial) -> Counter[tuple[Field, Thing | None]]:
         """By how much those of the seat's numbers fall that the table shows."""
@@ -205,7 +224,7 @@ def _counters(program: Program) -> set[Field]:
 
 def _odds(program: Program, die: Die, count: int) -> str:
     name, faces = program.label(die.name), Counter(map(spell, die.faces))
-    rolled = f"Then {f'{count} × {name} are' if count > 1 else f'one {name} is'} rolled"
+    rolled = f"Then the {name} is rolled" + f" {count} times" * (count > 1)
     if len(faces) == len(die.faces):
         return f"{rolled}."
     return f"{rolled}. Of {len(die.faces)} faces: {', '.join(f'{n} {face}' for face, n in faces.items())}."

@@ -23,10 +23,21 @@ def asker(s: Play) -> str:
         if isinstance(cause, Thing) and (not cause.is_piece or s.knowers(cause) & bit):
             return readable(frozen(s.v, cause), bit, names(s))
         if isinstance(cause, Routine) and _is_occasion(s, cause):
-            return sentence(s.program.label(cause.name))
+            return sentence(s.program.label(cause.name)) + _subject(s, cause)
     if not s.turn:
         return s.program.title
     return "Your turn" if s.current is s.asked else f"{names(s)[s.current]}'s turn"
+
+
+def _subject(s: Play, routine: Routine) -> str:
+    """The piece that a rule is about, as in `: Guard`."""
+    assert s.asked
+    for frame in reversed(s.stack if routine.sort == "rule" and routine.params else ()):
+        if (call := s.build.paused(frame)) and call.function.routine is routine:
+            piece = s.build.names(frame).get(routine.params[0])
+            is_known = isinstance(piece, Thing) and piece.is_piece and s.knowers(piece) & s.asked.bit
+            return f": {readable(frozen(s.v, piece), s.asked.bit)}" if is_known else ""
+    return ""
 
 
 def _being_made(s: Play) -> Routine | None:
@@ -46,6 +57,8 @@ def question(s: Play) -> str:
     assert s.asked and s.site
     site, program = s.site, s.program
     prompt = readable(frozen(s.v, s.question or ""), s.asked.bit, names(s))
+    if s.moves()[0].role == "order":
+        return "Several of your cards may act now, one after another. Which do you consider first?"
     if site.actions and not site.is_prompted:
         offered = list(dict.fromkeys(move.action for move in s.moves() if move.action))
         step = [place for place in site.actions[-1:] if place.sort == "step"]
@@ -55,7 +68,8 @@ def question(s: Play) -> str:
         verbs = [program.label(action.name) for action in offered]
         return sentence(series(verbs + ["skip"] * (not site.required), "or")) + "?"
     if action := _being_made(s):
-        return f"{_about(s, action)} Pick the {words(action.params[-1].name)}.".strip()
+        about = _about(s, action)
+        return about if about.startswith("Pick ") else f"{about} Pick the {words(action.params[-1].name)}.".strip()
     if prompt:
         return sentence(prompt) + "." * prompt[-1].isalnum()
     options = [label(s, move) for move in s.moves() if move.role == "option"]

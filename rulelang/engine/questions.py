@@ -27,14 +27,15 @@ class Progress:
 
     figures: str
     lacking: Refusal | None
-    """Why it cannot be finished yet."""
+    """Why it cannot be finished yet. A set of a fixed size ends by itself."""
 
 
 def progress(state: Play) -> Progress | None:
     if not state.is_picking:
         return None
     picks = _Picks(state)
-    lacking = [] if any(move.role == "done" for move in state.moves()) else _of_set(state, "done", [])
+    is_open = not picks.is_exact() and all(move.role != "done" for move in state.moves())
+    lacking = _of_set(state, "done", []) if is_open else []
     return Progress(picks.figures(), lacking[0] if lacking else None)
 
 
@@ -157,12 +158,16 @@ class _Picks:
                 )
         return ""
 
+    def is_exact(self) -> bool:
+        with suppress(*UNKNOWN):
+            return bool(self.reader.value(self.subset.least) == self.reader.value(self.subset.most))
+        return False
+
     def figures(self) -> str:
         question, found = self.question, []
         with suppress(*UNKNOWN):
             if (most := self.reader.value(self.subset.most)) <= len(self.chosen + self.rest):
-                is_exact = self.reader.value(self.subset.least) == most
-                found.append(f"{len(self.chosen)} of {'up to ' * (not is_exact)}{most} picked")
+                found.append(f"{len(self.chosen)} of {'up to ' * (not self.is_exact())}{most} picked")
         if question.condition:
             found.append(tally(self.reader.given(question.var, self.chosen), question.condition, question.var))
         return "; ".join(filter(None, found))

@@ -62,6 +62,12 @@ def _hinted(s: Play, proc: Readable, thing: Thing) -> Any:
         return _SECRET
 
 
+def known_score(s: Play, player: Thing) -> int | None:
+    """Their own, unless it rests on something that they cannot see."""
+    score = _hinted(Veil(s.unlogged(), player.bit), s.program.routines["score"], player)
+    return score if type(score) is int else None
+
+
 def _printed(value: Any) -> Any:
     """A card that is named in print is no secret, wherever it lies."""
     if value is None or isinstance(value, int | str):

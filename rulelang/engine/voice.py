@@ -17,7 +17,7 @@ from rulelang.forms.program import Program
 from rulelang.kernel import slots
 from rulelang.model.table import Thing, Zone
 from rulelang.model.types import TABLE
-from rulelang.wording import kind_words, sentence, spell
+from rulelang.wording import kind_words, sentence, spell, words
 
 _SEAT = re.compile(r"\bP\d+\b")
 
@@ -69,6 +69,8 @@ def label(s: Position, move: Move) -> str:
     bit, called = s.asked.bit, names(s)
     if move.role == "done" and s.is_picking and not s.picked:
         return "pick none"
+    if move.role == "order":
+        return str(move)
     text = verb(s, move) + move.removeprefix(move.verb.text)
     for thing in move.things:
         if thing.is_piece:
@@ -76,6 +78,15 @@ def label(s: Position, move: Move) -> str:
     if move.role == "pick":
         text += _weights(s, move.arguments[0], bit)
     return with_names(text, called) if move.role == "option" or called.keys() & move.things else text
+
+
+def relabelled(program: Program, text: str) -> str:
+    """The text of a move that is not on offer, with its action's label."""
+    for routine in program.routines.values():
+        verb = words(routine.name)
+        if routine.sort == "action" and f"{text} ".startswith(f"{verb} ") and program.has_label(routine.name):
+            return program.label(routine.name) + text.removeprefix(verb)
+    return text
 
 
 def with_names(text: str, called: dict[Thing, str]) -> str:

@@ -74,8 +74,12 @@ def _history(state: State, seat: int | None, term: Term) -> tuple[Term, ...]:
             case "decision", (decision,) if decision.move.role == "action":
                 if told := narration.line_of(state, event, seats, names):
                     cause = at, told["text"].removeprefix(f"{names.get(thing)}: ")
+            case "decision", (decision,) if decision.card and decision.move.role != "skip":
+                if (told := narration.line_of(state, event, seats, names)) and "cause" in told:
+                    cause = at, f"{told['cause']}: {told['words']}"
             case "set", (whose, changed, _, old, new) if changed is field and _thing(whose) is thing:
-                changes[cause] += new - old
+                card = event.cause if event.cause and (not seats or event.cause.seats & seats) else None
+                changes[(cause[0], card.face.name) if card else cause] += new - old
     found = [Term(label, amount) for (_, label), amount in changes.items() if amount]
     if len(found) > _MOST_CHANGES:
         found[: 1 - _MOST_CHANGES] = [Term("earlier", sum(each.amount for each in found[: 1 - _MOST_CHANGES]))]

@@ -36,7 +36,11 @@ def note_ran(s: Machine, args: Values | None) -> None:
 
 def _start(s: Machine, entry: Entry, args: Values, third: object) -> Any:
     if s.observer:
+        outer = s.observer.credit(None)
         s.observer.fired(s, entry)
+        r = s.functions[entry.hook.body](s, None, None, 0, entry, args, third)
+        s.observer.credit(outer)
+        return r
     return s.functions[entry.hook.body](s, None, None, 0, entry, args, third)
 
 
@@ -135,6 +139,8 @@ def replace(s: Machine, point: Point, args: Values) -> Any:
 
 def as_usual(s: Machine, point: Point, args: Values, todo: Entries) -> Any:
     """The same, from inside a replacement, with those that come after it."""
+    if s.observer:
+        s.observer.credit(None)
     if point.rule and _is_changed_for_the_worse(s, point, args):
         s.ran = None
         return point.rule.blank

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from rich.text import Text
 
-from rulelang.engine import State, narration, views, voice
+from rulelang.engine import State, narration, stories, views, voice
 from rulelang.guide import scores
 from rulelang.guide.result import result
 from rulelang.replays.explanations import Note
@@ -24,7 +24,7 @@ def tell(screen: Screen, state: State, log: list[narration.Line]) -> None:
     results: list[str] = []
     indent = 5 if log and "decision" in log[0] else 2
     is_paced = False
-    for line in [*narration.without_short_turns(state, narration.story(log, steps=True)), None]:
+    for line in [*stories.without_short_turns(state, stories.story(log, steps=True)), None]:
         if line and line["kind"] not in ("phase", "turn", "step", "decision"):
             results.append(line["text"])
             continue

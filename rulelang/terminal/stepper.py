@@ -6,7 +6,7 @@ import bisect
 import re
 from collections.abc import Callable
 
-from rulelang.engine import State, narration, voice
+from rulelang.engine import State, narration, stories, voice
 from rulelang.replays.explanations import explain
 from rulelang.replays.guesses import Guesses
 from rulelang.replays.history import decisions_of, events_of, retrace, same_move
@@ -49,7 +49,7 @@ class Stepper:
 
     def _moves(self) -> list[int]:
         """After each whole move that the reader is told of, leaving out mere passing."""
-        told = {line["decision"] for line in narration.story(narration.lines(self.whole, self.seat, 0, numbered=True))}
+        told = {line["decision"] for line in stories.story(narration.lines(self.whole, self.seat, 0, numbered=True))}
         ends = {0, len(self.decisions)}
         for number in told:
             while 0 < number < len(self.decisions) and same_move(*self.decisions[number - 1 : number + 1]):

@@ -61,7 +61,7 @@ async def play_bots(room: Room) -> None:
                 table.fail(crashes.reported(error))
                 room.report(table.fault or "")
             continue
-        await asyncio.sleep(max(0, began + (table.pace or 0) - time.monotonic()))
+        await asyncio.sleep(max(0, began + table.delay - time.monotonic()))
         if table.state is before and table.pace is not None:
             table.bots_moved(after)
 

@@ -12,10 +12,19 @@ from rulelang.cards.pictures import TYPES, Watch
 from rulelang.cards.styling import Styler
 from rulelang.diagnostics import RulelangError
 from rulelang.engine import Game, views
+from rulelang.forms.program import Program
 from rulelang.loading import origin_of
-from rulelang.model.types import PIECE
+from rulelang.model.table import Field
+from rulelang.model.types import PIECE, Kind
 from rulelang.web.messages import Box, Icon, Lettering
 from rulelang.wording import spell
+
+
+def _meaning(program: Program, kind: Kind, field: Field) -> str:
+    """Kinds that have nothing to do with each other may share a field's name, and then not its description."""
+    span = field.span
+    is_own = span and any(other.span and other.span.holds(span) and kind.is_a(other) for other in program.fields)
+    return program.description(span).text if span and is_own else ""
 
 
 class Catalogue:
@@ -38,6 +47,12 @@ class Catalogue:
                 for kind, fields in program.fields.items()
                 for name in fields
                 if program.has_label(name, kind)
+            },
+            meanings={
+                f"{kind.name}.{name}": text
+                for kind, fields in program.fields.items()
+                for name, field in fields.items()
+                if (text := _meaning(program, kind, field))
             },
             steps=any(routine.sort == "step" for routine in program.routines.values()),
             faces=sorted({spell(f) for die in program.dice.values() for f in die.faces if not isinstance(f, int)}),

@@ -57,7 +57,7 @@ class Controls:
     descriptions: dict[str, str]
     """By the text of a move: what its option is, if the rules describe it."""
     notes: dict[str, str]
-    """By the text of the move that finishes a set: what it costs."""
+    """By the text of a move that finishes a set: what it costs."""
     tally: str
     """The running totals of the set that is being picked."""
     lacking: str
@@ -147,6 +147,8 @@ class Box:
     headings: dict[str, str]
     called: dict[str, str]
     """The label of each field that has one, as in `{"Unit.hp": "health"}`."""
+    meanings: dict[str, str]
+    """In the same way, the description of each field that has one."""
     steps: bool
     faces: list[str]
 
@@ -160,6 +162,8 @@ class Refused:
     figures: str
     step: str
     """Its name, if the move belongs to one that was skipped."""
+    about: str
+    """The rule's description, where the reason is only that the move is none of its options."""
 
 
 @frozen

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulelang.engine import State
+from rulelang.engine import State, voice
 from rulelang.engine.refusals import Refusal
 from rulelang.matcher import offered_as, splits, words
 from rulelang.replays import phrases
@@ -21,8 +21,11 @@ def why_not(state: State, seat: int | None, text: str, places: bool) -> WhyNot:
 
     def told(refusal: Refusal, step: str = "") -> Refused:
         span = refusal.span
-        rule, place = span.description.number if span else "", span.place if span and places else ""
-        return Refused(str(refusal.move), refusal.reason, rule, place, refusal.figures, step)
+        rule, about = state.program.description(span) if span else ("", "")
+        move, place = voice.relabelled(state.program, refusal.move), span.place if span and places else ""
+        about *= refusal.name == "options"
+        reason = refusal.reason.partition(" (")[0] if about else refusal.reason  # the page lights the options
+        return Refused(move, reason, rule, place, refusal.figures, step, about)
 
     passed = [
         told(refusal, sentence(state.program.label(step.name)))

@@ -10,7 +10,7 @@ from attrs import frozen
 from rulelang import records
 from rulelang.bots import HUMAN
 from rulelang.diagnostics import RulelangError, UsageError
-from rulelang.engine import State, narration, views, voice
+from rulelang.engine import State, narration, stories, views, voice
 from rulelang.engine.events import Event
 from rulelang.replays.history import events_of
 from rulelang.web import messages, traces
@@ -129,7 +129,7 @@ def _shown(room: Room, state: State, seat: int | None, look: Look, numbered: boo
         view=cover_unshuffled(views.view(state, seat, room.guesses(state)), state),
         seats=[name if name == HUMAN or numbered else "bot" for name in room.table.seats],
         names=[*voice.names(state).values()],
-        log=[line for line in log if _is_told(line, seat)] if look.detail else narration.story(log),
+        log=[line for line in log if _is_told(line, seat)] if look.detail else stories.story(log),
         earlier=since > 0,
         rolls=traces.rolls(state, seat, turns[-2] if len(turns) > 1 else 0),
         tricks=traces.tricks(state),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import secrets
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from rulelang import crashes
 from rulelang.bots import HUMAN, Bot, ask, make_bot
@@ -20,6 +21,7 @@ from rulelang.web.retractions import Retractions, Undo, is_foreseen, told
 
 _PARTS = ("pick", "done", "narrow")
 """The roles of the moves that only complete another."""
+_LONGEST_READ = 6
 _LONGEST_RUN = 200
 
 
@@ -228,6 +230,13 @@ class Table:
         return "a card that was put" if is_put else "a move"
 
     # Bots
+
+    @property
+    def delay(self) -> float:
+        """The seconds before a bot's move is shown. A move of which much was said gets longer to be read."""
+        latest = takewhile(lambda e: not ((d := decision_in(e)) and d.is_by_choice), reversed(events_of(self.state)))
+        said = sum(event.kind == "say" and event.seats == EVERY_SEAT for event in latest)
+        return (self.pace or 0) * min(max(1, said), _LONGEST_READ)
 
     def bots_job(self) -> Callable[[], State] | None:
         """If a bot is to move, the work of playing on to the next thing worth showing. It may run in any thread."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import groupby, takewhile
 
 from rulelang.engine import State, narration, voice
+from rulelang.engine.events import Event
 from rulelang.model.table import EVERY_SEAT, Thing, Zone
 from rulelang.model.types import TABLE
 from rulelang.replays.history import events_of
@@ -15,7 +16,7 @@ _MOST_FACES, _MOST_SAID, _MOST_CARDS, _EVENTS = 20, 2, 8, 200
 
 
 def rolls(state: State, seat: int | None, since: int) -> list[Roll]:
-    """The last that the seat has seen since that event."""
+    """The last that the seat has seen since that event, with what was said just before and after it."""
     seats = None if seat is None else 1 << seat
     seen = [event for event in events_of(state)[since:] if not seats or event.seats & seats]
     last, roller = None, None
@@ -27,10 +28,14 @@ def rolls(state: State, seat: int | None, since: int) -> list[Roll]:
                 last = at, roller, die, faces
     if not last:
         return []
+
+    def said(events: list[Event]) -> list[str]:
+        near = takewhile(lambda event: event.kind not in ("decision", "begin"), events)
+        lines = (narration.line_of(state, event, seats, voice.names(state)) for event in near if event.kind == "say")
+        return [line["text"] for line in lines if line]
+
     at, roller, die, faces = last
-    after = takewhile(lambda event: event.kind not in ("decision", "begin"), seen[at:])
-    said = [narration.line_of(state, event, seats, voice.names(state)) for event in after if event.kind == "say"]
-    outcome = "; ".join(line["text"] for line in said[:_MOST_SAID] if line)
+    outcome = "; ".join(said(seen[:at][::-1])[:1] + said(seen[at:])[:_MOST_SAID])
     return [Roll(roller and roller.ordinal, state.program.label(die.name), [*map(spell, faces[:_MOST_FACES])], outcome)]
 
 

@@ -92,3 +92,29 @@ def test_the_previews_of_a_bundled_game_are_blind_and_come_true(game, players, l
         assert all(line["text"] in happened for line in promised), (at, move)
         foretold += len(promised)
     assert foretold > 5
+
+
+@pytest.mark.parametrize(
+    ("body", "moves", "spends"),
+    [
+        ("me.coins -= 2", [], "This spends 2 of your coins."),
+        ('may "bribe": me.coins -= 2', ["act"], "This spends 2 of your coins."),
+        ('may "pay 2": me.coins -= 2', ["act"], ""),
+        ("me.coins += 2", [], ""),
+    ],
+)
+def test_a_price_that_the_move_does_not_state_is_named(body, moves, spends):
+    state = started(f"phase game:\n    P1.coins += 5\n    do act\n    do wait\naction act:\n    {body}\n", *moves)
+    assert Previews(state).of(state.moves()[0]).spends == spends
+
+
+def test_a_claim_tells_its_points_and_what_it_discards_and_a_pass_what_is_forgone():
+    state = rulelang.load("wastelands", settings={"caps_per_territory": 1}).start(2, 3)
+    for move in ["choose Patrol", "pick Trooper", "pick Trooper", "choose Hyenas", "pick Howler", "pick Howler"]:
+        state.apply(move)
+    for move in ["skip", "skip", "raid Oasis", "pick Trooper", "done", "skip", "loot"]:
+        state.apply(move)
+    found = previews(state)
+    assert found["claim Oasis"].effects[-1] == "your score goes from 1 to 7", "5 for the trophy, and 1 by the Trooper"
+    assert found["claim Oasis"].spends == "This discards Trooper."
+    assert found["done"].next == "You go on, and do not claim."

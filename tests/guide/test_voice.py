@@ -7,7 +7,8 @@ import pytest
 from conformance import bundled
 
 import rulelang
-from rulelang.engine import narration
+from rulelang.engine import stories
+from rulelang.guide import scores
 from rulelang.loading.library import bundled_games
 from rulelang.terminal.entry import moves_typed
 
@@ -58,7 +59,7 @@ def test_labels_and_names_are_used_and_the_text_of_a_move_stays(tmp_path):
     assert [(move["text"], move["label"]) for move in decision["moves"]] == [("take coin", "pilfer"), ("wait", "wait")]
     state.apply("take coin")
     state.apply("wait")
-    assert [line["text"] for line in narration.story(state.log(1))] == [
+    assert [line["text"] for line in stories.story(state.log(1))] == [
         "Round 1: Ann",
         "Ann: pilfer",
         "Penny goes from the sack to Ann's purse",
@@ -99,5 +100,69 @@ def test_no_identifier_or_raw_field_is_in_the_story_or_the_questions(name, playe
             assert decision["asker"] and len(decision["question"].split()) > 1, decision
             texts |= {decision["asker"], decision["question"], *(move["label"] for move in decision["moves"])}
         state.apply(rng.choice(state.moves()))
-    texts |= {line["text"] for seat in (0, None) for line in narration.story(state.log(seat))}
+    texts |= {line["text"] for seat in (0, None) for line in stories.story(state.log(seat))}
     assert sorted(text for text in texts if RAW.search(text)) == []
+
+
+CHARMS = """game "Charms": players 2
+kind Charm:
+    works in shelf or pocket
+Charm "Magpie":
+    after earn(me): me.coins += 2
+Charm "Mirror":
+    instead of earn(me): as usual
+Charm "Owl", "Toad":
+    after earn(me):
+        may "hum": nothing
+player:
+    coins = 0
+    zone shelf of Charm, seen by all
+    zone pocket of Charm, seen by owner
+rule earn(who: Player): say "{who} is paid"
+rule polish(charm: Charm):
+    choose coats from 1 to 2, "How many coats?"
+    say "{charm} gets {coats}"
+action work: earn(me)
+action tidy: polish(top of me.shelf)
+phase game:
+    SETUP
+    one turn each from first of players: do one of work, tidy
+value score(who: Player) = who.coins
+display game:
+    label polish: "polishing"
+"""
+
+
+def charms(tmp_path, setup, move):
+    state = loaded(tmp_path, CHARMS.replace("SETUP", setup)).start(2, 1, log=True)
+    since = state.log_length
+    state.apply(move)
+    return state, lambda seat: [
+        line["text"] for line in stories.story(state.log(seat, since)) if line["kind"] != "turn"
+    ]
+
+
+@pytest.mark.parametrize(("zone", "is_seen"), [("shelf", True), ("pocket", False)])
+def test_what_a_card_does_names_it_to_those_who_see_it(tmp_path, zone, is_seen):
+    _, story = charms(tmp_path, f'move ["Magpie", "Mirror"] to P1.{zone}', "work")
+    assert story(0) == ["P1: work", "P1 is paid", "P1: coins now 2 (Magpie)"]
+    assert ("Magpie" in " ".join(story(1))) == is_seen
+
+
+def test_a_score_credits_the_card_that_gave_the_points(tmp_path):
+    state, _ = charms(tmp_path, 'move "Magpie" to P1.shelf', "work")
+    [coins] = scores.score(state, 1, 0).parts
+    assert [(part.label, part.amount) for part in coins.parts] == [("Magpie", 2)]
+
+
+def test_cards_that_could_go_first_are_offered_by_name(tmp_path):
+    state, story = charms(tmp_path, 'move ["Owl", "Toad"] to P1.shelf', "work")
+    assert [move["label"] for move in state.view(0)["decision"]["moves"]] == ["Owl first", "Toad first"]
+    state.apply("Toad first")
+    state.apply("hum")
+    assert story(1)[-1] == "P1: hum (Toad)"
+
+
+def test_a_labelled_rule_asks_with_the_piece_that_it_is_about(tmp_path):
+    state, _ = charms(tmp_path, 'move "Owl" to P1.shelf', "tidy")
+    assert state.view(0)["decision"]["asker"] == "Polishing: Owl"

@@ -136,6 +136,7 @@ def test_an_illegal_move_is_refused_and_explained(serve):
             "place": "",
             "figures": "your coins 2",
             "step": "",
+            "about": "",
         }
     ]
     assert table.host.get("why", params={"text": "field"}).json()["refusals"][0]["place"].startswith("outpost.rules:")

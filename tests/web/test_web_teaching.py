@@ -121,3 +121,49 @@ def test_wastelands_explains_itself_on_a_seats_link(serve, visit):
     page.keyboard.press("Escape")
     page.locator(".mat.own .score").click()
     expect(page.locator("dialog")).to_contain_text("1 cap × 1")
+
+
+def test_a_close_up_hides_no_move_and_a_letter_finds_a_card_before_a_verb(serve, visit):
+    table = serve("wastelands", seats=["human", "human"], seed=11)
+    page = visit(table.p1)
+    table.p1.play("choose Valkyries")
+    expect(page.locator("#dock")).to_contain_text("0 of 2 picked")
+    expect(page.locator("#dock").get_by_text("Done")).to_have_count(0)
+    table.p1.play("pick Raven", "pick Storm Rider")
+    table.p2.play("choose Hyenas", "pick Howler", "pick Howler")
+    page.locator('.legal[data-key="Gatekeeper"]').hover()
+    tip = page.locator(".popover").bounding_box()
+    for card in page.locator(".card.legal").all():
+        box = card.bounding_box()
+        assert not 0 < tip["y"] + tip["height"] - box["y"] < tip["height"] + box["height"]
+    page.keyboard.press("s")
+    expect(page.locator(":focus")).to_have_attribute("data-move", "hire Sawbones")
+
+    table.p1.play("skip", "skip", "raid Dry Well")
+    expect(page.locator(".aimed")).to_have_attribute("data-key", "Dry Well")
+
+
+def test_a_field_is_explained_a_far_space_says_why_and_a_move_brings_the_log_back(serve, visit):
+    edit("outpost.rules", "    power = 1\n", "    ## What it adds to your strength.\n    power = 1\n")
+    edit("outpost.rules", "action walk", "## Go to the next town.\naction walk")
+    edit("outpost.rules", "action dig: me.coins += roll d6", 'action dig:\n    repeat 60 times: say "{me} digs"')
+    table = serve(seats=["human", "human"], deal=DEAL)
+    page = visit(table.p1)
+    page.locator('[data-key="Giant"]').hover()
+    expect(page.locator(".popover")).to_contain_text("Power: What it adds to your strength.")
+    page.locator('.space[aria-label="Elm"]').click()
+    expect(page.locator(".popover")).to_contain_text("Go to the next town.")
+    page.keyboard.press("Escape")
+
+    table.p1.play("dig")
+    table.table.pace = 1
+    assert table.table.delay > 1
+    table.p2.play("field Baker")
+    assert table.table.delay == 1
+    last = page.locator("#log > :last-child")
+    expect(page.locator("#dock.yours")).to_be_visible()
+    page.locator("#log").hover()
+    page.mouse.wheel(0, -5000)
+    expect(last).not_to_be_in_viewport()
+    page.locator('[data-move="dig"]').click()
+    expect(last).to_be_in_viewport()

@@ -53,7 +53,7 @@ export function goToMove(move) {
 
 /** Many moves that can all be clicked on the table are folded away. */
 function group(verb, moves, visible) {
-  const rest = (move) => move.label.slice(verb.length + 1);
+  const rest = (move) => move.label.slice(verb.length).trim();
   const inSight = (move) => move.refs.some((ref) => visible.has(ref));
   const { descriptions } = store.scene;
   const described = (move) =>
@@ -86,8 +86,9 @@ function group(verb, moves, visible) {
 
 function choices(moves, visible) {
   const groups = new Map();
+  const areCards = moves.every((move) => move.role === "option" && store.catalogue.cards.get(move.label)?.text);
   for (const move of moves.filter((other) => !passes(other))) {
-    const key = verbOf(move) || move;
+    const key = areCards ? "" : verbOf(move) || move;
     groups.set(key, [...(groups.get(key) ?? []), move]);
   }
   return [
@@ -102,10 +103,21 @@ const takeBackButton = () =>
   store.scene.take_back &&
   h("button.link", { name: "back", onclick: takeBack, title: "Take back your last move" }, "Take back");
 
+/** The log's line for the move that is being made. */
+const halfMade = () => store.scene.can_cancel && store.scene.log.findLast((line) => line.kind === "decision");
+
+/** Marks what that move is aimed at. */
+function markTargets(drawn) {
+  for (const name of halfMade()?.role === "action" ? halfMade().about : []) {
+    const named = drawn.filter(({ dataset }) => dataset.key === name);
+    if (named.length === 1) named[0].classList.add("aimed");
+  }
+}
+
 function asked(visible) {
-  const { view, log, can_cancel: isBegun, tally, lacking } = store.scene;
+  const { view, tally, lacking } = store.scene;
   const { decision, actor } = view;
-  const begun = isBegun && log.findLast((line) => line.kind === "decision");
+  const begun = halfMade();
   return [
     h(
       ".prompt",
@@ -116,8 +128,8 @@ function asked(visible) {
       takeBackButton(),
       h("p.asking", null, decision.question),
       begun && h("span.hint", null, `So far: ${begun.words}`),
-      tally && h("b.tally", null, sentence(tally)),
-      lacking && isBegun && h("span.hint.lacking", null, `Not finished: ${lacking}`),
+      tally && (lacking || !decision.moves.some(passes) || decision.picked.length > 0) && h("b.tally", null, sentence(tally)),
+      lacking && decision.picked.length > 0 && h("span.hint.lacking", null, `Not finished: ${lacking}`),
     ),
     h(".moves", null, choices(decision.moves, visible)),
   ];
@@ -159,8 +171,9 @@ function waiting() {
 export function drawDock() {
   const { view, ticket, log } = store.scene;
   if (unfolded.ticket !== ticket) unfolded = { ticket, verbs: new Set() };
-  const drawn = document.querySelectorAll(":is(#board, #rivals) [data-refs]");
-  const visible = new Set([...drawn].flatMap((element) => JSON.parse(element.dataset.refs)));
+  const drawn = [...document.querySelectorAll(":is(#board, #rivals) [data-refs]")];
+  markTargets(drawn);
+  const visible = new Set(drawn.flatMap((element) => JSON.parse(element.dataset.refs)));
   const source = ticket && store.catalogue.cards.get(view.decision.card);
   const question = ticket ? asked(visible) : waiting();
   const latest = log.filter((line) => line.kind !== "turn").slice(-2);

@@ -35,6 +35,7 @@ export function reasonList(found) {
       h("b", null, sentence(named)),
       some[0].step && h("span.hint", null, ` ${some[0].step} was skipped, with no legal move.`),
       h("", null, sentence(reason), " ", cited(some[0].rule, some[0].place)),
+      some[0].about && h("p.hint", null, some[0].about),
     );
   };
   return h("ul.reasons", null, [...byReason].map(item));

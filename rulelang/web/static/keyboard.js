@@ -65,13 +65,21 @@ function walk([dx, dy]) {
   return best[0] < Infinity && best[1].focus();
 }
 
-/** Goes to a move with a word that starts as typed, a whole word first. The same letter again goes to the next. */
+/**
+ * Goes to a move with a word that starts as typed: a whole word first, and last a pass or a word that tells no move from
+ * the next. The same letter again goes to the next.
+ */
 function seek(text, again) {
-  const wordsOf = (move) => move.text.toLowerCase().split(/[^\p{L}\p{N}]+/u);
-  const rank = (move) => (wordsOf(move).includes(text) ? 0 : wordsOf(move)[0].startsWith(text) ? 1 : 2);
-  const found = store.scene.view.decision.moves
-    .filter((move) => wordsOf(move).some((word) => word.startsWith(text)))
-    .sort((a, b) => rank(a) - rank(b));
+  const { moves } = store.scene.view.decision;
+  const wordsOf = (words) => words.toLowerCase().split(/[^\p{L}\p{N}]+/u);
+  const fits = (words) => wordsOf(words).some((word) => word.startsWith(text));
+  const rank = ({ label, verb, role }) => {
+    if (wordsOf(label).includes(text)) return 0;
+    if (role === "skip" || role === "done") return 3;
+    if (fits(verb) && moves.filter((other) => other.verb === verb).length === 1) return 1;
+    return fits(label.replace(verb, "")) ? 2 : 4;
+  };
+  const found = moves.filter((move) => fits(`${move.label} ${move.text}`)).sort((a, b) => rank(a) - rank(b));
   const current = document.activeElement.closest("[data-move]")?.dataset.move;
   const next = again ? found.findIndex((move) => move.text === current) + 1 : 0;
   if (found.length) return goToMove(found[next % found.length]);

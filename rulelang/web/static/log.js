@@ -52,6 +52,11 @@ export function followLog() {
   }).observe(element);
 }
 
+/** Whoever makes a move wants to see what comes of it. */
+export function catchUp() {
+  following = true;
+}
+
 export function drawLog() {
   const { log, earlier } = store.scene;
   const element = byId("log");

@@ -10,7 +10,7 @@ import { arrange, fit, whenResized } from "./fit.js";
 import { drawGallery } from "./gallery.js";
 import { drawSteps } from "./guide.js";
 import { listenToKeys } from "./keyboard.js";
-import { drawLog, followLog } from "./log.js";
+import { catchUp, drawLog, followLog } from "./log.js";
 import { smoothly } from "./motion.js";
 import { closePopover, isPinned, toast } from "./overlays.js";
 import { listenToPointer } from "./pointing.js";
@@ -73,6 +73,7 @@ function draw() {
     fit(frame(scene) !== frame(last) || scene === last || !scene.view.round);
   });
   if (scene.ticket !== last?.ticket) showLegal();
+  if (last?.ticket && scene.ticket !== last.ticket) catchUp();
   drawLog();
   drawWorkbench();
   drawGallery();

@@ -14,17 +14,30 @@ export function closePopover() {
   popover = null;
 }
 
-/** Beside its anchor, or above the anchor's whole `group`, where a tap meant for a neighbour cannot land on it. */
+const across = (a, b, start, end) => Math.max(0, Math.min(a[end], b[end]) - Math.max(a[start], b[start]));
+const overlap = (a, b) => across(a, b, "left", "right") * across(a, b, "top", "bottom");
+
+/**
+ * On the side of its anchor where it hides least of what can be played. Or else above the anchor's whole `group`, where
+ * a tap meant for a neighbour cannot land on it.
+ */
 function place(element, box, group) {
   const { offsetWidth: width, offsetHeight: height } = element;
   const clamp = (value, most) => Math.max(8, Math.min(value, most - 8));
-  let [left, top] = [box.right + 10, box.top];
-  if (left + width > innerWidth - 8) left = box.left - width - 10;
-  if (left < 8) [left, top] = [box.left, box.top - height - 10];
-  if (top < 8 && left === box.left) top = box.bottom + 10;
-  if (group && group.top > height + 16) [left, top] = [box.left + (box.width - width) / 2, group.top - height - 8];
-  element.style.left = `${clamp(left, innerWidth - width)}px`;
-  element.style.top = `${clamp(top, innerHeight - height)}px`;
+  const at = (x, y) => new DOMRect(clamp(x, innerWidth - width), clamp(y, innerHeight - height), width, height);
+  const playable = [...document.querySelectorAll(".legal, #dock")].map((other) => other.getBoundingClientRect());
+  const cost = (spot) => playable.reduce((sum, other) => sum + overlap(spot, other), 100 * overlap(spot, box));
+  const spots = [
+    at(box.right + 10, box.top),
+    at(box.left - width - 10, box.top),
+    at(box.left, box.top - height - 10),
+    at(box.left, box.bottom + 10),
+  ];
+  const isAbove = group && group.top > height + 16;
+  const { left, top } = isAbove
+    ? at(box.left + (box.width - width) / 2, group.top - height - 8)
+    : spots.sort((a, b) => cost(a) - cost(b))[0];
+  Object.assign(element.style, { left: `${left}px`, top: `${top}px` });
 }
 
 /** A pinned popover takes clicks and the focus; any other only shows, until the pointer moves on. */

@@ -67,7 +67,7 @@ export function valuesOf(thing, brief) {
       const changed = thing.changed?.includes(name) && !own.has(value) && !isBlank(value);
       return kept(value, name) || changed || (value === 0 && (!thing.text || thing.changed.includes(name)));
     }),
-    ...entries(factsOf(thing), "fact", (value) => !(brief && thing.owner !== undefined && value === 0)),
+    ...entries(factsOf(thing), "fact", (value) => !(brief && (thing.owner !== undefined || !store.scene.view.turn) && value === 0)),
   ];
 }
 

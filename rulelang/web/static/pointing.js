@@ -1,10 +1,10 @@
 // What the pointer does to things on the table: hovering reads one, and a click plays it or asks about it.
 
 import { play } from "./actions.js";
-import { h, sentence } from "./dom.js";
+import { h, sentence, words } from "./dom.js";
 import { explainNumber, reasonList, refusals } from "./explain.js";
 import { closeDialog, closePopover, isPinned, openPopover } from "./overlays.js";
-import { card } from "./pieces.js";
+import { card, valuesOf } from "./pieces.js";
 import { cardsOf, previewOf, told } from "./previews.js";
 import { isPlayer, movesOf, store } from "./store.js";
 import { inside } from "./zones.js";
@@ -29,14 +29,31 @@ const movesAt = (element) =>
 
 function closeUp(thing) {
   if (!thing.name) return h("p.note", null, thing.back ? `Face down: ${thing.back}` : "Face down");
-  return [thing, ...cardsNamedBy(thing)].map((shown) =>
-    card(shown, { whole: true, inside: isPlayer(shown) ? [] : inside(shown) }),
-  );
+  const whole = (shown) => card(shown, { whole: true, inside: isPlayer(shown) ? [] : inside(shown) });
+  return [[thing, ...cardsNamedBy(thing)].map(whole), glossary(thing)];
+}
+
+/** What the values on a card mean, where the rules say. */
+function glossary(thing) {
+  const line = ({ label, name, sort }) => {
+    const meaning = sort !== "fact" && store.catalogue.meanings.get(`${thing.kind}.${name}`);
+    return meaning ? h("p", null, h("b", null, sentence(label)), `: ${meaning}`) : [];
+  };
+  const lines = valuesOf(thing, true).flatMap(line);
+  return lines.length > 0 && h(".note", null, lines);
+}
+
+/** Whether a card is drawn with all that its close-up would say. */
+function isWhole(element, thing) {
+  if (!element.matches(".card") || !thing.name || cardsNamedBy(thing).length || glossary(thing)) return false;
+  const said = element.innerText.toLowerCase();
+  const parts = card(thing, { whole: true }).querySelectorAll(".text, .stat b, .stat.flag, img");
+  return [...parts].every((part) => part.textContent && said.includes(part.textContent.toLowerCase()));
 }
 
 /** The cards that a card's printed values name, such as the one that it sells. */
 function cardsNamedBy(thing) {
-  const values = thing && !isPlayer(thing) ? Object.values({ ...thing.printed, ...thing.fields }) : [];
+  const values = thing && !isPlayer(thing) ? Object.values({ ...thing.printed, ...thing.fields, ...thing.facts }) : [];
   const names = new Set(values.filter((name) => name !== thing.name));
   return [...names].flatMap((name) => store.catalogue.cards.get(name) ?? []).slice(0, MOST_NAMED);
 }
@@ -66,7 +83,7 @@ function light(element, more = []) {
 }
 
 /** Shows moves beside the element that was clicked, for a second click to play one. */
-function propose(element, thing, moves) {
+function propose(element, thing, moves, isBrief = false) {
   const choose = (move) => (event) => {
     play(move.text, event);
     closeDialog();
@@ -76,7 +93,7 @@ function propose(element, thing, moves) {
   );
   const isPlain = moves.length > 0 && !thing?.text && (thing?.hints?.symbol || element.matches(".square"));
   const isOption = !thing && element.matches(".card");
-  const add = openPopover(element, [thing && !isPlain && closeUp(thing), buttons], true);
+  const add = openPopover(element, [thing && !isPlain && !(isBrief && isWhole(element, thing)) && closeUp(thing), buttons], true);
   element.classList.add("chosen");
   light(element);
   Promise.all(moves.length > MOST_PREVIEWED ? [] : moves.map(previewOf)).then((previews) => {
@@ -84,6 +101,15 @@ function propose(element, thing, moves) {
     add();
   });
   return add;
+}
+
+/** Why an action that is offered for other spaces is not for this one. */
+async function refusedLikeOthers({ ref, name }) {
+  const { spaces, decision } = store.scene.view;
+  const isSpace = (other) => spaces.some((space) => space.ref === other);
+  const like = isSpace(ref) && decision.moves.find((move) => move.action && move.refs.some(isSpace));
+  const found = like ? (await refusals(`${words(like.action)} ${name}`)).refusals : [];
+  return found.map((refusal) => ({ ...refusal, move: `${like.verb} ${name}` }));
 }
 
 /** The thing in full, with its moves, or with why it has none. */
@@ -98,8 +124,9 @@ export async function inspect(element) {
   const found = (await refusals()).refusals.filter(
     (refusal) => refusal.move !== thing.name && mentions(refusal.move, thing.name),
   );
+  if (!found.length && !moves.length) found.push(...(await refusedLikeOthers(thing)));
   if (found.length) add(h(".note", null, h("h4", null, "Why not"), reasonList(found)));
-  else if (!moves.length) add(h("p.note", null, "It is not among the options of this decision."));
+  else if (!moves.length) add(h("p.note", null, "You can do nothing with this just now. ", store.scene.view.decision.question));
 }
 
 async function onClick(event) {
@@ -115,13 +142,13 @@ async function onClick(event) {
   // A finger cannot hover, and easily slips, so its first tap only shows what it would play.
   if (moves.length === 1 && (again || !touching)) {
     const { ticket } = store.scene;
-    const isSafe = again || (await previewOf(moves[0]))?.spends === false;
+    const isSafe = again || (await previewOf(moves[0]))?.spends === "";
     if (ticket !== store.scene.ticket) return undefined;
     if (isSafe) {
       closeDialog();
       return play(moves[0].text, event);
     }
-    return element.isConnected ? propose(element, thingOf(element), moves) : undefined;
+    return element.isConnected ? propose(element, thingOf(element), moves, !touching) : undefined;
   }
   if (!element.dataset.move) return inspect(element);
   return propose(element, thingOf(element), moves);
@@ -143,7 +170,7 @@ function hover(element) {
       const clicks = preview?.spends ? "Click twice" : "Click";
       const hint = moves.length === 1 ? `${clicks} to ${moves[0].label}` : `Click for ${moves.length} moves`;
       const content = [
-        thing && (!isButton || thing.text) && closeUp(thing),
+        thing && (!isButton || thing.text) && !isWhole(element, thing) && closeUp(thing),
         moves.length > 0 && !element.dataset.move && h("p.note.offer", null, hint),
         told(preview, shownWith(thing), !thing && !isButton),
       ];

@@ -33,7 +33,7 @@ export function told(preview, shown, isDescribed) {
     lead && h("p.hint", null, lead),
     effects.length > 0 && h("ul", null, effects.map(item)),
     next && h("p.hint", null, next),
-    spends && h("p.warning", null, "This spends or discards something."),
+    spends && h("p.warning", null, spends),
   ].filter(Boolean);
   const brief = (printed) => h("", null, h("b", null, printed.name), textOf(printed));
   return [

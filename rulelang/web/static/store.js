@@ -47,9 +47,9 @@ export function take(scene) {
 export function takeCatalogue(version, data) {
   const cards = new Map(data.cards.map((card) => [card.name, card]));
   const order = new Map([...cards.keys()].map((name, at) => [name, at]));
-  const called = new Map(Object.entries(data.called));
+  const [called, meanings] = [data.called, data.meanings].map((byField) => new Map(Object.entries(byField)));
   const lettering = Object.entries(data.lettering).map(([part, byName]) => [part, new Map(Object.entries(byName))]);
-  store.catalogue = { ...data, ...Object.fromEntries(lettering), version, cards, order, called };
+  store.catalogue = { ...data, ...Object.fromEntries(lettering), version, cards, order, called, meanings };
 }
 
 export const isHost = () => Boolean(store.scene?.host);

@@ -8,7 +8,7 @@ import { isOnMap, isPicked, movesOf, store, tintOf } from "./store.js";
 const MOST_SPREAD = 14;
 
 export const lying = (zone) => zone.pieces.filter((piece) => !isOnMap(piece));
-export const labelOf = (zone) => (zone.key ? words(zone.key) : zone.label);
+export const labelOf = (zone) => (zone.key ? words(zone.key) : zone.label === "box" ? "out of play" : zone.label);
 const hasSymbol = (piece) => Boolean(piece.hints?.symbol) && !piece.text;
 
 /** Pieces that nothing tells apart, as [piece, refs]. */
