@@ -77,7 +77,7 @@ def _exactly(value: object, wanted: type) -> object:
 for _plain in (str, int, bool):
     _converter.register_structure_hook(_plain, _exactly)
 _converter.register_structure_hook_func(lambda type_: type_ is object, lambda value, _: value)
-_converter.register_unstructure_hook_func(lambda type_: type_ == Data, lambda data: data)
+_converter.register_unstructure_hook_func(lambda type_: type_ in (Data, int | None, str | None), lambda data: data)
 _converter.register_unstructure_hook_func(lambda type_: type_ == list[str], list)
 _converter.register_unstructure_hook(bytes, lambda data: base64.b64encode(data).decode())
 _converter.register_structure_hook(bytes, lambda text, _: base64.b64decode(text, validate=True))

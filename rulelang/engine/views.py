@@ -14,7 +14,6 @@ from rulelang.engine.play import Play, Readable
 from rulelang.engine.position import Position
 from rulelang.engine.sightings import frozen, readable
 from rulelang.engine.veil import Hidden, Veil
-from rulelang.forms.checked import Procedure
 from rulelang.forms.program import Display, Program
 from rulelang.kernel import memories, slots
 from rulelang.model.table import Face, Field, Thing, Zone
@@ -23,7 +22,7 @@ from rulelang.wording import spell
 
 Json = dict[str, Any]
 CardFields = tuple[str, str, str, Json, Json, list[str], list[str], Json, list[str], Json, list[shapes.Zone]]
-Hints = dict[tuple[Thing, Procedure], Any]
+Hints = dict[Thing, list[tuple[str, Any]]]
 _SECRET = object()
 _PLAIN = frozenset([int, bool, str])
 
@@ -91,6 +90,17 @@ class _Design:
         self.facts = [fact for display in hints for fact in display.facts]
         self.hints = [hint for display in hints for hint in display.hints.items()]
 
+    def hinted(self, s: Play, thing: Thing) -> list[tuple[str, Any]]:
+        return [(key, _hinted(s, proc, thing)) for key, proc in self.hints]
+
+
+def _heading(program: Program, zone: Zone) -> tuple[str, str, str | None, str, bool]:
+    """All of a zone's record but its pieces."""
+    key = zone.key.name if zone.key else None
+    label = program.label(zone.definition.name, zone.host.kind) + (f" {key}" if key else "")
+    pile = zone.definition.span is None or zone in [other.refill for other in zone.host.zones]
+    return zone.name, label, key, zone.definition.sight, pile
+
 
 class _Drawing:
     """What the views of one game share."""
@@ -98,6 +108,7 @@ class _Drawing:
     def __init__(self, s: Position) -> None:
         self.designs = {face: _Design(s, face) for thing in s.program.things for face in thing.faces}
         self.spaces = [thing for thing in s.program.things if thing.kind.is_a(SPACE)]
+        self.headings = {zone: _heading(s.program, zone) for zone in s.program.all_zones}
         self._last: tuple[dict[int, Any], Hints] | None = None
 
     def map_hints(self, veil: Veil) -> Hints:
@@ -106,12 +117,8 @@ class _Drawing:
         if last and veil.shows(last[0]):
             return last[1]
         veil.forget()
-        found = {
-            (space, proc): _hinted(veil, proc, space)
-            for space in self.spaces
-            for _, proc in self.designs[space.face].hints
-        }
-        if _SECRET not in found.values():
+        found = {space: self.designs[space.face].hinted(veil, space) for space in self.spaces}
+        if all(value is not _SECRET for hints in found.values() for _, value in hints):
             self._last = veil.reads, found
         return found
 
@@ -191,12 +198,7 @@ class _Viewer:
             fields, stated = [f for f in fields if f.name not in unseen], [n for n in stated if n not in unseen]
             in_print = {name: value for name, value in in_print.items() if name not in unseen}
         values, changed = self.fields(thing, face, fields) if fields else ({}, [])
-        zones = [
-            self.zone(zone, depth)
-            for zone in thing.zones
-            if zone.definition.name in design.zones
-            and (zone.key is None or zone.key.kind is not PLAYER or zone.key in self.v[slots.EVERYONE])
-        ]
+        zones = self.zones(thing, design, depth) if design.zones else []
         facts, guessed, hints = {}, [], {}
         for label, proc in design.facts:
             value, v = _hinted(self.seen, proc, thing), self.v
@@ -207,11 +209,18 @@ class _Viewer:
                 facts[label] = self.plain(value, v)
         if thing.bit == self.seats and (passed := self.passed_on(thing.bit)):
             facts["Passed on"] = passed
-        for key, proc in design.hints:
-            value = self.map_hints[thing, proc] if (thing, proc) in self.map_hints else _hinted(self.seen, proc, thing)
+        for key, value in (self.map_hints.get(thing) or design.hinted(self.seen, thing)) if design.hints else ():
             if value is not None and value is not _SECRET:
-                hints[key] = self.plain(value)
+                hints[key] = value if type(value) in _PLAIN else self.plain(value)
         return face.name, face.kind.name, face.text, values, in_print, stated, changed, facts, guessed, hints, zones
+
+    def zones(self, thing: Thing, design: _Design, depth: int) -> list[shapes.Zone]:
+        return [
+            self.zone(zone, depth)
+            for zone in thing.zones
+            if zone.definition.name in design.zones
+            and (zone.key is None or zone.key.kind is not PLAYER or zone.key in self.v[slots.EVERYONE])
+        ]
 
     def zone(self, zone: Zone, depth: int) -> shapes.Zone:
         v, seats = self.v, self.seats
@@ -223,10 +232,7 @@ class _Viewer:
             else:
                 owner = v[piece.owner] and v[piece.owner].ordinal
                 pieces.append(shapes.Piece(*self.card(piece, depth + 1), ref, owner, piece in self.guesses))
-        key = zone.key.name if zone.key else None
-        label = self.state.program.label(zone.definition.name, zone.host.kind) + (f" {key}" if key else "")
-        pile = zone.definition.span is None or zone in [other.refill for other in zone.host.zones]
-        return shapes.Zone(zone.name, label, key, zone.definition.sight, pile, pieces)
+        return shapes.Zone(*self.drawing.headings[zone], pieces)
 
     def scores(self) -> list[tuple[int | None, bool]]:
         """Each with whether it is a guess. Once the game is over they are told as they are."""
