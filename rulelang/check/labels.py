@@ -15,7 +15,7 @@ from rulelang.syntax import tree as t
 def story_hint(c: Context, kind: ty.Kind, display: Display, hint: t.Label | t.Quiet) -> None:
     if isinstance(hint, t.Quiet):
         display.quiet.update(name.text for name in hint.names if _is_there(c, kind, name, ("phase", "step")))
-    elif _is_there(c, kind, hint.name, ("phase", "step", "action", "rule")):
+    elif _is_there(c, kind, hint.name, ("phase", "step", "action", "rule", "value")):
         if not (text := " ".join(constant(c, hint.text, ty.TEXT).value.split())):
             raise Problem("this label is empty", hint.text.span, f"to leave it out, write `hide {hint.name.text}`")
         display.labels[hint.name.text] = text

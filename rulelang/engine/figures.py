@@ -18,7 +18,7 @@ from rulelang.forms import nodes as ir
 from rulelang.forms import operations as ops
 from rulelang.forms.woven import Formula, Run, inputs
 from rulelang.model.table import Thing, Var
-from rulelang.model.types import FLAG, NUMBER, TABLE
+from rulelang.model.types import FLAG, NUMBER, TABLE, Kind
 from rulelang.wording import spell
 
 UNKNOWN = (Hidden, RulelangError)
@@ -205,11 +205,11 @@ def _words(reader: Reader, expr: ir.Expr) -> str:
     match expr:
         case ir.Local():
             return _spaced(expr.var.name)
-        case ir.Get():
-            return _whose(reader, expr.thing) + _spaced(expr.field.name)
+        case ir.Get(thing=ir.Expr(type=Kind() as kind)):
+            return _whose(reader, expr.thing) + reader.s.program.label(expr.field.name, kind)
         case Run() if expr.function.routine:
             whose = _whose(reader, expr.args[0]) if expr.args else ""
-            return whose.removeprefix("your ") + _spaced(expr.function.routine.name)
+            return whose.removeprefix("your ") + reader.s.program.label(expr.function.routine.name)
         case ir.Loop(word="total" | "highest" | "lowest"):
             return f"{expr.word} {_words(reader, expr.body) if expr.body.type is NUMBER else ''}".removesuffix(
                 " it"

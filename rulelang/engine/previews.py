@@ -9,7 +9,7 @@ from collections import Counter
 from attrs import frozen
 
 from rulelang.diagnostics import RulelangError
-from rulelang.engine import narration, stories, views, voice
+from rulelang.engine import narration, prompts, questions, stories, views, voice
 from rulelang.engine.events import Event
 from rulelang.engine.moves import Move
 from rulelang.engine.play import Play
@@ -38,8 +38,8 @@ class Preview:
     effects: list[str]
     next: str
     """What comes next, if that is worth saying."""
-    spends: str
-    """What it spends or discards that the move does not ask for, if anything."""
+    warning: str
+    """What it does unasked, if anything: it spends, discards, or finishes a set that might have been left open."""
 
 
 class Previews:
@@ -55,8 +55,10 @@ class Previews:
 
     def of(self, move: Move) -> Preview:
         trial = self.trials.play(move)
-        spends, is_early = self._spends(move, trial), False
+        warning, is_early = self._spends(move, trial), False
         is_last = move.role == "pick" and any(event.kind != "decision" for event in trial.events)
+        if is_last and questions.is_open_ended(self.start):
+            warning = f"Nothing else can be picked, so this finishes the move. {warning}".strip()
         if move.role == "pick" and trial.limit == "decision" and trial.state.site is self.start.site:
             done = next((after for after in trial.state.moves() if after.role == "done"), None)
             if done:
@@ -64,8 +66,8 @@ class Previews:
         effects, then = self._effects(trial) + self._points(trial), self._then(trial)
         then = then or self._forgone(move)
         about = self.program.description(move.action.span).text if move.action else described(self.program, move)
-        lead = "If you pick no more:" if is_early and (effects or then) else "This is the last pick:" * is_last
-        return Preview(about, self._cards(move, trial), lead, effects, then, spends)
+        lead = "If you pick no more:" if is_early and (effects or then) else ""
+        return Preview(about, self._cards(move, trial), lead, effects, then, warning)
 
     def cost(self, move: Move) -> str:
         """What it takes of the seat's numbers, in a few words."""
@@ -107,13 +109,13 @@ class Previews:
             case "chance":
                 return _odds(self.program, *trial.dice) if trial.dice else "What follows is up to chance."
             case "secret":
-                return "The rest turns on something that you cannot see yet."
+                return "More may follow."
             case "end":
                 return "The game ends."
             case "decision" if after.asked is not self.player:
                 return f"Then {voice.names(self.start)[after.asked]} decides." if after.asked else ""
             case "decision" if after.site is not self.start.site and after.question:
-                return f"Then you are asked: {after.spell(after.question, self.player.bit)}"
+                return f"Then you are asked: {prompts.question(after)}"
         return ""
 
     def _forgone(self, move: Move) -> str:

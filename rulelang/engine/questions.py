@@ -39,6 +39,11 @@ def progress(state: Play) -> Progress | None:
     return Progress(picks.figures(), lacking[0] if lacking else None)
 
 
+def is_open_ended(state: Play) -> bool:
+    """Whether a set is being picked whose size is the player's to choose."""
+    return state.is_picking and not _Picks(state).is_exact()
+
+
 def of_question(state: Play, text: str) -> list[Refusal]:
     """The answers that start with the text, with or without their verb, and are not offered."""
     question, typed = state.build.woven.questions.get(state.site) if state.site else None, folded(text)

@@ -23,7 +23,7 @@ from rulelang.kernel import hooks
 from rulelang.kernel.machine import Machine
 from rulelang.kernel.records import Entry
 from rulelang.model.table import Field, Thing, Var
-from rulelang.model.types import NUMBER, TABLE, ListOf
+from rulelang.model.types import NUMBER, TABLE, Kind, ListOf
 from rulelang.wording import kind_words, spell, words
 
 _DEEPEST = 8
@@ -280,13 +280,14 @@ class Reader(Formulas):
             told = [v for v in values if v is not self.subject and not (isinstance(v, Thing) and v.kind is TABLE)]
             return f" ({self.name(tuple(told))})" if told else ""
 
+        called = self.state.program.label
         match node:
             case ck.Call():
-                return words(node.routine.name) + others(*node.args)
-            case ir.Get():
-                return words(node.field.name) + others(node.thing, node.key)
-            case ir.GetZone():
-                return words(node.zone.name) + others(node.thing, node.key)
+                return called(node.routine.name) + others(*node.args)
+            case ir.Get(thing=ir.Expr(type=Kind() as kind)):
+                return called(node.field.name, kind) + others(node.thing, node.key)
+            case ir.GetZone(thing=ir.Expr(type=Kind() as kind)):
+                return called(node.zone.name, kind) + others(node.thing, node.key)
             case ir.Local():
                 return words(node.var.name) * (node.var.name not in ("it", "this"))
             case ir.Every():

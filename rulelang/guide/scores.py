@@ -7,7 +7,7 @@ from collections import Counter
 from attrs import evolve, frozen
 
 from rulelang.engine import State, narration, views, voice
-from rulelang.engine.sightings import Seen
+from rulelang.engine.sightings import Seen, readable
 from rulelang.engine.terms import Term, breakdown
 from rulelang.forms.checked import Procedure
 from rulelang.model.table import Thing
@@ -65,6 +65,7 @@ def _history(state: State, seat: int | None, term: Term) -> tuple[Term, ...]:
     start = state.side(thing).values[field]
     changes = Counter({(-1, "at the start"): start})
     cause = 0, "in the setup"
+    deed = ""  # the first that is said by the card that is acting
     for at, event in enumerate(state.events or ()):
         if seats and not event.seats & seats:
             continue
@@ -74,12 +75,13 @@ def _history(state: State, seat: int | None, term: Term) -> tuple[Term, ...]:
             case "decision", (decision,) if decision.move.role == "action":
                 if told := narration.line_of(state, event, seats, names):
                     cause = at, told["text"].removeprefix(f"{names.get(thing)}: ")
-            case "decision", (decision,) if decision.card and decision.move.role != "skip":
-                if (told := narration.line_of(state, event, seats, names)) and "cause" in told:
-                    cause = at, f"{told['cause']}: {told['words']}"
+            case "ability", _:
+                deed = ""
+            case "say", (phrase,) if event.cause and not deed:
+                deed = readable(phrase, seats, names)
             case "set", (whose, changed, _, old, new) if changed is field and _thing(whose) is thing:
-                card = event.cause if event.cause and (not seats or event.cause.seats & seats) else None
-                changes[(cause[0], card.face.name) if card else cause] += new - old
+                card = event.cause.face.name if event.cause and (not seats or event.cause.seats & seats) else ""
+                changes[(cause[0], deed if card in deed else card) if card else cause] += new - old
     found = [Term(label, amount) for (_, label), amount in changes.items() if amount]
     if len(found) > _MOST_CHANGES:
         found[: 1 - _MOST_CHANGES] = [Term("earlier", sum(each.amount for each in found[: 1 - _MOST_CHANGES]))]

@@ -105,7 +105,7 @@ def test_the_previews_of_a_bundled_game_are_blind_and_come_true(game, players, l
 )
 def test_a_price_that_the_move_does_not_state_is_named(body, moves, spends):
     state = started(f"phase game:\n    P1.coins += 5\n    do act\n    do wait\naction act:\n    {body}\n", *moves)
-    assert Previews(state).of(state.moves()[0]).spends == spends
+    assert Previews(state).of(state.moves()[0]).warning == spends
 
 
 def test_a_claim_tells_its_points_and_what_it_discards_and_a_pass_what_is_forgone():
@@ -116,5 +116,5 @@ def test_a_claim_tells_its_points_and_what_it_discards_and_a_pass_what_is_forgon
         state.apply(move)
     found = previews(state)
     assert found["claim Oasis"].effects[-1] == "your score goes from 1 to 7", "5 for the trophy, and 1 by the Trooper"
-    assert found["claim Oasis"].spends == "This discards Trooper."
+    assert found["claim Oasis"].warning == "This discards Trooper."
     assert found["done"].next == "You go on, and do not claim."

@@ -130,6 +130,8 @@ phase game:
 value score(who: Player) = who.coins
 display game:
     label polish: "polishing"
+display Player:
+    label coins: "wealth"
 """
 
 
@@ -145,13 +147,14 @@ def charms(tmp_path, setup, move):
 @pytest.mark.parametrize(("zone", "is_seen"), [("shelf", True), ("pocket", False)])
 def test_what_a_card_does_names_it_to_those_who_see_it(tmp_path, zone, is_seen):
     _, story = charms(tmp_path, f'move ["Magpie", "Mirror"] to P1.{zone}', "work")
-    assert story(0) == ["P1: work", "P1 is paid", "P1: coins now 2 (Magpie)"]
+    assert story(0) == ["P1: work", "P1 is paid", "P1: wealth now 2 (Magpie)"]
     assert ("Magpie" in " ".join(story(1))) == is_seen
 
 
 def test_a_score_credits_the_card_that_gave_the_points(tmp_path):
     state, _ = charms(tmp_path, 'move "Magpie" to P1.shelf', "work")
     [coins] = scores.score(state, 1, 0).parts
+    assert coins.label == "Wealth"
     assert [(part.label, part.amount) for part in coins.parts] == [("Magpie", 2)]
 
 

@@ -53,6 +53,10 @@ async ({ moves, cards, scrolls }) => {
       if (other !== name && meet(box(name), box(other))) faults.push(`${other.textContent} hides ${name.textContent}`);
   }
 
+  for (const nook of all(".nook .stats > *"))
+    for (const space of all(".map .space"))
+      if (meet(box(nook), box(space))) faults.push(`${nook.textContent} covers ${space.ariaLabel}`);
+
   const opens = !log.offsetParent;
   if (opens) (all("[name=side]")[0].click(), await settle());
   if (log.lastChild && box(log.lastChild).bottom > box(log).bottom + 1) faults.push("the log has not followed play");

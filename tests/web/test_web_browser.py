@@ -123,6 +123,7 @@ def test_the_workbench(serve, visit):
     page.get_by_label("Card", exact=True).fill("Envoy")
     page.get_by_role("button", name="Put").click()
     page.locator('[data-move="field Envoy"]').dblclick()
+    until(lambda: moves_of(table.table.state))
     page.get_by_label("Look as").select_option("1")
     expect(page.locator(".hand")).to_contain_text("Baker")
     assert moves_of(table.table.state) == ["field Envoy"]

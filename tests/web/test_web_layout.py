@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from web_helpers import DEAL, edit
+from web_helpers import DEAL, edit, until
 
 from rulelang.bots import ask, make_bot
 
@@ -13,9 +13,10 @@ FAULTS = Path(__file__).with_name("layout.js").read_text(encoding="utf-8")
 
 
 def show(page, table, state):
-    page.evaluate("document.querySelector('.prompt').dataset.old = ''")
+    """A change of size draws the old scene again, so it is the ticket that tells the new one."""
     table.table.replace(state.clone())
-    page.wait_for_selector(".yours .prompt:not([data-old])")
+    ticket = table.table.ticket(0)
+    until(lambda: page.evaluate("import('/static/store.js').then(({ store }) => store.scene.ticket)") == ticket)
 
 
 def to_read(view):

@@ -167,3 +167,21 @@ def test_a_field_is_explained_a_far_space_says_why_and_a_move_brings_the_log_bac
     expect(last).not_to_be_in_viewport()
     page.locator('[data-move="dig"]').click()
     expect(last).to_be_in_viewport()
+
+
+def test_a_phone_has_the_scores_and_the_rivals_turn_in_sight(serve, visit):
+    table = serve("wastelands", seats=["human", "human"], seed=3)
+    table.p1.play("choose Patrol", "pick Trooper", "pick Trooper")
+    table.p2.play("choose Hyenas", "pick Howler", "pick Howler")
+    table.p1.play("skip", "skip", "raid Oasis", "pick Trooper", "done", "skip", "loot", "skip")
+    table.p2.play("skip", "skip", "raid Oasis", "pick Howler")
+    last = table.p2.get("preview", params={"ticket": table.p2.scene()["ticket"], "move": "pick Howler"}).json()
+    assert last["warning"] == "Nothing else can be picked, so this finishes the move."
+    table.p2.play("pick Howler", "loot", "skip")
+    page = visit(table.p1, viewport={"width": 390, "height": 844})
+    expect(page.locator(".latest")).to_have_text("P2: raid Oasis · loot")
+    expect(page.locator(".standings")).to_be_in_viewport()
+    page.get_by_role("button", name="Log", exact=True).first.click()
+    expect(page.locator("#log .concern").first).to_contain_text("storms Oasis")
+    page.keyboard.press("Escape")
+    expect(page.locator("#log")).not_to_be_visible()

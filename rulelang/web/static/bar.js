@@ -4,9 +4,9 @@ import { bench, undo } from "./actions.js";
 import { openBook } from "./book.js";
 import { look } from "./connection.js";
 import { byId, h, select, show } from "./dom.js";
-import { progress, showGoal } from "./guide.js";
+import { progress, showGoal, standings } from "./guide.js";
 import { showHelp } from "./keyboard.js";
-import { seatMark } from "./pieces.js";
+import { scoreOf, seatMark } from "./pieces.js";
 import { store } from "./store.js";
 import { reopenWorkbench } from "./workbench.js";
 
@@ -80,13 +80,14 @@ export function drawBar() {
   const { goal } = scene.guide;
   if (!byId("bar").firstChild) show(byId("bar"), title, tools);
   const watching = host && !host.live && host.watching;
-  drawOnChange(title, [view.game, watching, goal, online], () => [
+  const scores = view.players.map(scoreOf);
+  drawOnChange(title, [view.game, watching, goal, online, scores, scene.names], () => [
     h("h1", null, view.game),
     watching && h("span.hint", null, watching),
     h(
       "button.goal",
       { name: "goal", onclick: showGoal },
-      h("span.progress", null, progress(goal)),
+      h("span.progress", null, progress(goal), !goal.races.length && standings(scores)),
       h("span.opener", null, "Goal"),
       h("span.summary", null, goal.summary),
     ),
@@ -97,7 +98,7 @@ export function drawBar() {
     tools,
     [titles, seats, view.seat, store.look.seat, host && [host.live, host.pace, host.can_undo, !host.timeline]],
     () => [
-      host ? hostTools(scene) : h("span.hint", null, "You are ", seatMark(view.seat)),
+      host ? hostTools(scene) : h("span.hint.you", null, "You are ", seatMark(view.seat)),
       h("button.narrow", { name: "side", onclick: () => openSide("log") }, "Log"),
       host && h("button.narrow", { name: "tools", onclick: () => openSide("bench") }, "Workbench"),
       h("button", { name: "rules", onclick: () => openBook() }, "Rules"),

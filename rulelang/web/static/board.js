@@ -90,6 +90,12 @@ function mat(player, seat, own) {
   );
 }
 
+/** A sentence with its lists of faces drawn as dice, so that it says whose they are. */
+function withDice(text) {
+  const parts = text.split(/([\p{L}\p{N}]+(?:, [\p{L}\p{N}]+)*)/u);
+  return parts.map((part) => (isDice(part.split(", ")) ? h("span.dice", null, part.split(", ").map(die)) : part));
+}
+
 function shared(view) {
   const { table } = view;
   const values = valuesOf(table, true).filter(({ value }) => !isDice(value));
@@ -99,20 +105,22 @@ function shared(view) {
   const piles = zones.filter((zone) => isPile(zone) && zone.pieces.length);
   const { rolls } = store.scene;
   const roll = ({ seat, die: name, faces, outcome }) =>
-    h(
-      "span.stat.many.roll",
-      { title: name },
-      h("span.label", null, seat === null ? "Rolled" : ["Rolled in the turn of ", seatMark(seat)]),
-      h("span.dice", null, (kept ?? faces).map(die)),
-      h("span.hint", null, outcome),
-    );
+    isDice(faces) && outcome.includes(faces.join(", "))
+      ? h("span.hint.roll", { title: name }, withDice(outcome))
+      : h(
+          "span.stat.many.roll",
+          { title: name },
+          h("span.label", null, seat === null ? "Rolled" : ["Rolled in the turn of ", seatMark(seat)]),
+          h("span.dice", null, (kept ?? faces).map(die)),
+          h("span.hint", null, outcome),
+        );
   const open = zones.filter((zone) => !isPile(zone));
   const stats = h(
     ".stats",
     null,
     values.map((item) => stat(item, "")),
-    rolls.map(roll),
     piles.map(pile),
+    rolls.map(roll),
   );
   const spaces = map(view, stats);
   return h(

@@ -6,6 +6,7 @@ import { byId, h, sentence, show } from "./dom.js";
 import { showWhyNot } from "./explain.js";
 import { fit } from "./fit.js";
 import { outcome } from "./guide.js";
+import { news } from "./log.js";
 import { card, seatMark } from "./pieces.js";
 import { store } from "./store.js";
 
@@ -169,21 +170,20 @@ function waiting() {
 }
 
 export function drawDock() {
-  const { view, ticket, log } = store.scene;
+  const { view, ticket } = store.scene;
   if (unfolded.ticket !== ticket) unfolded = { ticket, verbs: new Set() };
   const drawn = [...document.querySelectorAll(":is(#board, #rivals) [data-refs]")];
   markTargets(drawn);
   const visible = new Set(drawn.flatMap((element) => JSON.parse(element.dataset.refs)));
   const source = ticket && store.catalogue.cards.get(view.decision.card);
   const question = ticket ? asked(visible) : waiting();
-  const latest = log.filter((line) => line.kind !== "turn").slice(-2);
   const [dock, offer] = [byId("dock"), byId("offer")];
-  const news = h(
+  const latest = h(
     ".latest",
     null,
-    latest.map((line) => h("", null, line.text)),
+    news().map((line) => h("", null, line)),
   );
-  show(dock, question && [source && card(source), h(".question", null, news, question)]);
+  show(dock, question && [source && card(source), h(".question", null, latest, question)]);
   dock.classList.toggle("yours", Boolean(ticket));
   // Cards need more width than the moves have, so they are laid along the foot of the table.
   show(offer, [...dock.querySelectorAll(".offered")]);

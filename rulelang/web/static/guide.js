@@ -22,6 +22,14 @@ export const progress = ({ progress: lines, races, warning }) => [
   warning && h("span.warning", null, warning),
 ];
 
+/** The scores, for a screen on which the players' mats may be scrolled away. */
+export const standings = (scores) =>
+  h(
+    "span.race.standings",
+    null,
+    scores.map((score, seat) => h("span", null, seatMark(seat), " ", h("b", null, score))),
+  );
+
 export function showGoal() {
   const { goal, steps } = store.scene.guide;
   const { seat } = store.scene.view;
@@ -43,6 +51,9 @@ export function showGoal() {
 export function drawSteps() {
   const { steps } = store.scene.guide;
   const element = byId("steps");
+  const { ticket, view } = store.scene;
+  const isEcho = ({ is_current: isCurrent, text }) => isCurrent && text === view.decision.question;
+  element.classList.toggle("echo", Boolean(ticket) && steps.some(isEcho));
   if (element.dataset.shown === JSON.stringify(steps)) return;
   element.dataset.shown = JSON.stringify(steps);
   const current = steps.find((step) => step.is_current);

@@ -99,6 +99,7 @@ function onKey(event) {
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   document.body.classList.add("keyboard");
   if (key === "Escape" || key === "Enter") typed.at = -Infinity;
+  if (key === "Escape" && !document.querySelector(".popover, dialog")) document.body.classList.remove("side-open");
   if (key === "Escape") return closePopover();
   if (event.repeat && (key === "Enter" || /^\d$/.test(key)) && !target.matches("input")) return event.preventDefault();
   const typing = target.matches("input:not([type=range]), select, textarea") || target.closest("dialog");

@@ -6,6 +6,7 @@ import { explainMove } from "./explain.js";
 import { seatMark } from "./pieces.js";
 import { isHost, seatTint, store } from "./store.js";
 
+const MOST_RIVALS = 3;
 let finder = { version: null, pattern: null };
 /** Whether the log keeps to its newest line. Only a reader's scrolling back stops that. */
 let following = true;
@@ -27,11 +28,31 @@ function linked(text) {
   return parts.map((part, at) => (at % 2 ? h("span.mention", { "data-card": part }, part) : part));
 }
 
+/** Whether a line of another's turn names the reader. */
+function concerns(text, turn) {
+  const { view, names } = store.scene;
+  const spaced = (words) => ` ${words.replace(/[^\p{L}\p{N}]+/gu, " ")} `;
+  return view.seat !== null && turn !== null && turn !== view.seat && spaced(text).includes(spaced(names[view.seat]));
+}
+
+/** For a screen with no room for the log: what the others have done since the reader's last move, or else the latest. */
+export function news() {
+  const { log, view, names } = store.scene;
+  const since = log.slice(log.findLastIndex((line) => line.kind === "decision" && line.seat === view.seat) + 1);
+  const deeds = Map.groupBy(
+    since.filter((line) => line.role === "action" && store.catalogue.steps && view.seat !== null),
+    (line) => line.seat,
+  );
+  const brief = ([seat, lines]) => `${names[seat]}: ${lines.map((line) => line.words.split(":")[0]).join(" · ")}`;
+  const latest = log.filter((line) => !["turn", "phase", "move"].includes(line.kind)).slice(-2);
+  return deeds.size ? [...deeds].slice(-MOST_RIVALS).map(brief) : latest.map((line) => line.text);
+}
+
 function entry(line, turn) {
   const { kind, seat, text } = line;
   if (kind === "turn") return h("h3.turn", { style: seatTint(seat) }, text);
   if (kind === "phase") return h("h3.phase", null, sentence(text));
-  if (kind !== "decision") return h("p", { class: [kind] }, linked(text));
+  if (kind !== "decision") return h("p", { class: [kind, concerns(text, turn) && "concern"] }, linked(text));
   const why =
     isHost() &&
     h("button.why", { onclick: () => explainMove(line.decision), title: `Explain move ${line.decision}` }, "explain");

@@ -22,6 +22,7 @@ const overlap = (a, b) => across(a, b, "left", "right") * across(a, b, "top", "b
  * a tap meant for a neighbour cannot land on it.
  */
 function place(element, box, group) {
+  if (element.scrollHeight > element.clientHeight && innerWidth >= 600) element.classList.add("double");
   const { offsetWidth: width, offsetHeight: height } = element;
   const clamp = (value, most) => Math.max(8, Math.min(value, most - 8));
   const at = (x, y) => new DOMRect(clamp(x, innerWidth - width), clamp(y, innerHeight - height), width, height);

@@ -93,7 +93,8 @@ function propose(element, thing, moves, isBrief = false) {
   );
   const isPlain = moves.length > 0 && !thing?.text && (thing?.hints?.symbol || element.matches(".square"));
   const isOption = !thing && element.matches(".card");
-  const add = openPopover(element, [thing && !isPlain && !(isBrief && isWhole(element, thing)) && closeUp(thing), buttons], true);
+  const asking = moves.some((move) => !move.action) && h("p.note", null, store.scene.view.decision.question);
+  const add = openPopover(element, [thing && !isPlain && !(isBrief && isWhole(element, thing)) && closeUp(thing), asking, buttons], true);
   element.classList.add("chosen");
   light(element);
   Promise.all(moves.length > MOST_PREVIEWED ? [] : moves.map(previewOf)).then((previews) => {
@@ -142,7 +143,7 @@ async function onClick(event) {
   // A finger cannot hover, and easily slips, so its first tap only shows what it would play.
   if (moves.length === 1 && (again || !touching)) {
     const { ticket } = store.scene;
-    const isSafe = again || (await previewOf(moves[0]))?.spends === "";
+    const isSafe = again || (await previewOf(moves[0]))?.warning === "";
     if (ticket !== store.scene.ticket) return undefined;
     if (isSafe) {
       closeDialog();
@@ -167,7 +168,7 @@ function hover(element) {
       if (element !== hovering || !element.isConnected || isPinned()) return;
       const thing = thingOf(element);
       const isButton = element.matches("button.move");
-      const clicks = preview?.spends ? "Click twice" : "Click";
+      const clicks = preview?.warning ? "Click twice" : "Click";
       const hint = moves.length === 1 ? `${clicks} to ${moves[0].label}` : `Click for ${moves.length} moves`;
       const content = [
         thing && (!isButton || thing.text) && !isWhole(element, thing) && closeUp(thing),

@@ -25,7 +25,7 @@ export const cardsOf = (preview) => preview.cards.flatMap((name) => store.catalo
 /** Its elements, without the cards that are `shown` already, nor its description if that `isDescribed`. */
 export function told(preview, shown, isDescribed) {
   if (!preview) return [];
-  const { about, lead, effects, next, spends } = preview;
+  const { about, lead, effects, next, warning } = preview;
   const cards = cardsOf(preview).filter(({ name }) => !shown.includes(name));
   const item = (line) => h("li", null, sentence(line));
   const words = [
@@ -33,7 +33,7 @@ export function told(preview, shown, isDescribed) {
     lead && h("p.hint", null, lead),
     effects.length > 0 && h("ul", null, effects.map(item)),
     next && h("p.hint", null, next),
-    spends && h("p.warning", null, spends),
+    warning && h("p.warning", null, warning),
   ].filter(Boolean);
   const brief = (printed) => h("", null, h("b", null, printed.name), textOf(printed));
   return [
