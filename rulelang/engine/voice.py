@@ -16,7 +16,7 @@ from rulelang.engine.sightings import A_CARD
 from rulelang.forms.program import Program
 from rulelang.kernel import slots
 from rulelang.model.table import Thing, Zone
-from rulelang.model.types import TABLE
+from rulelang.model.types import PLAYER, TABLE
 from rulelang.wording import kind_words, sentence, spell, words
 
 _SEAT = re.compile(r"\bP\d+\b")
@@ -66,18 +66,19 @@ def verb(s: Position, move: Move) -> str:
 def label(s: Position, move: Move) -> str:
     """One of the moves on offer, for the seat that is asked."""
     assert s.asked and s.site
-    bit, called = s.asked.bit, names(s)
+    bit, things = s.asked.bit, move.things
     if move.role == "done" and s.is_picking and not s.picked:
         return "pick none"
     if move.role == "order":
         return str(move)
     text = verb(s, move) + move.removeprefix(move.verb.text)
-    for thing in move.things:
+    for thing in things:
         if thing.is_piece:
             text = _located(s, text, thing, bit)
     if move.role == "pick":
         text += _weights(s, move.arguments[0], bit)
-    return with_names(text, called) if move.role == "option" or called.keys() & move.things else text
+    has_players = move.role == "option" or any(thing.kind is PLAYER for thing in things)
+    return with_names(text, names(s)) if has_players else text
 
 
 def relabelled(program: Program, text: str) -> str:
