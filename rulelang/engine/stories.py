@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections import Counter
 
@@ -68,32 +69,34 @@ def _with_pick(move: Line, pick: Line) -> Line:
 
 def _pruned(scene: list[Line]) -> list[Line]:
     """An action or an option says what becomes of the pieces that it names. A bare choice does not."""
-    said = "\n".join(line["text"] for line in scene if line["kind"] == "say")
+    said = _said_by(scene)
     deeds = [line["text"] for line in scene[:1] if line["kind"] == "decision" and line["role"] in ("action", "option")]
-    named = "\n".join([said, *deeds])
-    kept = []
+    named = "\n".join([*said.values(), *deeds])
+    kept, mentions = [], functools.cache(_mentions)  # a long scene asks the same again and again
     hushed: Counter[str] = Counter()  # each mention of a card stands for one of its moves
     for line in scene:
         kind, about = line["kind"], line["about"]
         if kind == "move":
             needed = hushed + Counter(about)
-            if all(_mentions(named, name) >= needed[name] for name in about):
+            if all(mentions(named, name) >= needed[name] for name in about):
                 hushed = needed
                 continue
         elif kind in ("reveal", "become"):
-            if all(_mentions(named, name) for name in about):
+            if all(mentions(named, name) for name in about):
                 continue
-        elif kind == "shuffle" or (kind in ("set", "roll") and _mentions(_said(scene, line), about[0])):
+        elif kind == "shuffle" or (kind in ("set", "roll") and mentions(said.get(line.get("cause"), ""), about[0])):
             continue
         kept.append({key: value for key, value in line.items() if key != "set"})
     return kept
 
 
-def _said(scene: list[Line], detail: Line) -> str:
-    """What is said by the same card as made that change, or by no card."""
-    return "\n".join(
-        line["text"] for line in scene if line["kind"] == "say" and line.get("cause") == detail.get("cause")
-    )
+def _said_by(scene: list[Line]) -> dict[str | None, str]:
+    """What each card says, and under None what no card does. A change is told only by what its own cause says."""
+    found: dict[str | None, list[str]] = {}
+    for line in scene:
+        if line["kind"] == "say":
+            found.setdefault(line.get("cause"), []).append(line["text"])
+    return {cause: "\n".join(texts) for cause, texts in found.items()}
 
 
 def _mentions(text: str, name: str) -> int:
