@@ -19,7 +19,7 @@ from rulelang.forms import operations as ops
 from rulelang.forms.woven import Formula, Run, inputs
 from rulelang.model.table import Thing, Var
 from rulelang.model.types import FLAG, NUMBER, TABLE, Kind
-from rulelang.wording import spell
+from rulelang.wording import spell, words
 
 UNKNOWN = (Hidden, RulelangError)
 """What working out a part of a condition may raise. It may go wrong where the whole would not have come to it."""
@@ -204,7 +204,7 @@ def _term(reader: Reader, expr: ir.Expr) -> _Term | None:
 def _words(reader: Reader, expr: ir.Expr) -> str:
     match expr:
         case ir.Local():
-            return _spaced(expr.var.name)
+            return words(expr.var.name)
         case ir.Get(thing=ir.Expr(type=Kind() as kind)):
             return _whose(reader, expr.thing) + reader.s.program.label(expr.field.name, kind)
         case Run() if expr.function.routine:
@@ -215,7 +215,7 @@ def _words(reader: Reader, expr: ir.Expr) -> str:
                 " it"
             ).strip()
         case ir.Apply(op=ops.LENGTH, args=[ir.Items(zone=ir.GetZone() as zone)]):
-            return f"number in {_whose(reader, zone.thing)}{_spaced(zone.zone.name)}"
+            return f"number in {_whose(reader, zone.thing)}{words(zone.zone.name)}"
         case ir.Loop(word="count") | ir.Apply(op=ops.LENGTH):
             return "count"
         case ir.Apply(op=ops.USES):
@@ -231,9 +231,9 @@ def _words(reader: Reader, expr: ir.Expr) -> str:
                 spelt = [words or str(reader.value(side)) for words, side in zip(sides, (left, right), strict=True)]
                 return f" {_ARITHMETIC[expr.op]} ".join(spelt)
         case ir.Apply() if name := next((name for name, op in ops.FUNCTIONS.items() if op is expr.op), ""):
-            return "" if expr.op in (ops.MIN, ops.MAX) else _spaced(name)
+            return "" if expr.op in (ops.MIN, ops.MAX) else words(name)
         case ir.Apply():
-            return next((_spaced(name) for name, op in ops.NAMES.items() if op is expr.op), "")
+            return next((words(name) for name, op in ops.NAMES.items() if op is expr.op), "")
     return ""
 
 
@@ -245,7 +245,3 @@ def _whose(reader: Reader, expr: ir.Expr) -> str:
         if isinstance(thing, Thing) and thing.kind is not TABLE and thing not in reader.named:
             return f"{label(reader.s, thing, reader.player.bit)}'s "
     return ""
-
-
-def _spaced(name: str) -> str:
-    return name.replace("_", " ").strip()

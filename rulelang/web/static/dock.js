@@ -16,7 +16,7 @@ const MOST_CARDS = 16;
 /** The groups of moves that have been unfolded, for the decision with this ticket. */
 let unfolded = { ticket: null, verbs: new Set() };
 
-const passes = (move) => move.role === "skip" || move.role === "done";
+export const passes = (move) => move.role === "skip" || move.role === "done";
 
 const verbOf = ({ label, verb }) => (verb && label.startsWith(`${verb} `) ? verb : "");
 
@@ -109,7 +109,8 @@ const halfMade = () => store.scene.can_cancel && store.scene.log.findLast((line)
 
 /** Marks what that move is aimed at. */
 function markTargets(drawn) {
-  for (const name of halfMade()?.role === "action" ? halfMade().about : []) {
+  const begun = halfMade();
+  for (const name of begun?.role === "action" ? begun.about : []) {
     const named = drawn.filter(({ dataset }) => dataset.key === name);
     if (named.length === 1) named[0].classList.add("aimed");
   }

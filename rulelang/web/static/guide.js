@@ -7,13 +7,10 @@ import { openDialog } from "./overlays.js";
 import { seatMark } from "./pieces.js";
 import { store } from "./store.js";
 
+const bySeat = (amounts) => amounts.map((amount, seat) => h("span", null, seatMark(seat), " ", h("b", null, amount ?? "?")));
+
 const raceLine = ({ label, target, amounts }) =>
-  h(
-    "span.race",
-    null,
-    `Ends at ${spell(target)} ${label}`,
-    amounts.map((amount, seat) => h("span", null, seatMark(seat), " ", h("b", null, amount ?? "?"))),
-  );
+  h("span.race", null, `Ends at ${spell(target)} ${label}`, bySeat(amounts));
 
 /** How near the end is. */
 export const progress = ({ progress: lines, races, warning }) => [
@@ -23,12 +20,7 @@ export const progress = ({ progress: lines, races, warning }) => [
 ];
 
 /** The scores, for a screen on which the players' mats may be scrolled away. */
-export const standings = (scores) =>
-  h(
-    "span.race.standings",
-    null,
-    scores.map((score, seat) => h("span", null, seatMark(seat), " ", h("b", null, score))),
-  );
+export const standings = (scores) => h("span.race.standings", null, bySeat(scores));
 
 export function showGoal() {
   const { goal, steps } = store.scene.guide;

@@ -1,7 +1,7 @@
 // Playing by keyboard.
 
 import { undo } from "./actions.js";
-import { goToMove } from "./dock.js";
+import { goToMove, passes } from "./dock.js";
 import { h } from "./dom.js";
 import { showWhyNot } from "./explain.js";
 import { closePopover, openDialog, toast } from "./overlays.js";
@@ -73,9 +73,10 @@ function seek(text, again) {
   const { moves } = store.scene.view.decision;
   const wordsOf = (words) => words.toLowerCase().split(/[^\p{L}\p{N}]+/u);
   const fits = (words) => wordsOf(words).some((word) => word.startsWith(text));
-  const rank = ({ label, verb, role }) => {
+  const rank = (move) => {
+    const { label, verb } = move;
     if (wordsOf(label).includes(text)) return 0;
-    if (role === "skip" || role === "done") return 3;
+    if (passes(move)) return 3;
     if (fits(verb) && moves.filter((other) => other.verb === verb).length === 1) return 1;
     return fits(label.replace(verb, "")) ? 2 : 4;
   };
